@@ -17,7 +17,7 @@ use std::sync::Arc;
 use burn::tensor::Device;
 use rand::SeedableRng;
 
-use crate::model::Weights;
+use crate::model::{Card, Weights};
 use crate::protocol::{DeviceKind, Event, Model, Request, Synthetic, WeightsFile};
 use crate::skeleton::{DEFAULT_FPS, Recording};
 use crate::synth::{Example, Extras, Library, Order, Random, Synthesiser, demo};
@@ -71,7 +71,7 @@ impl Engine {
             Request::Train { examples, options, from } => {
                 let from = from.map(|file| Weights::from_bytes(&file)).transpose()?;
                 let weights = training::train(&examples, options, from.as_ref(), &self.device, host).await?;
-                Event::Model(open_model(Arc::new(weights.to_bytes()))?)
+                Event::Model(packed(&weights))
             }
             Request::Segment { weights, recording } => {
                 let weights = Weights::from_bytes(&weights)?;
@@ -95,8 +95,15 @@ impl Engine {
 fn open_model(file: WeightsFile) -> Result<Model, EngineError> {
     let weights = Weights::from_bytes(&file)?;
     weights.network(&Device::flex())?;
-    let card = weights.card;
-    Ok(Model { weights: file, classes: card.classes, dims: card.dims, options: card.training })
+    Ok(described(file, &weights.card))
+}
+
+fn packed(weights: &Weights) -> Model {
+    described(Arc::new(weights.to_bytes()), &weights.card)
+}
+
+fn described(weights: WeightsFile, card: &Card) -> Model {
+    Model { weights, classes: card.classes.clone(), dims: card.dims, options: card.training }
 }
 
 /// Sequences like those that the default preset trains on, but at Kinect's rate.
@@ -114,7 +121,7 @@ fn synthesise(
     for _ in 0..count {
         let sequence = synthesiser.sequence(order, &mut random);
         let recording = Arc::new(Recording::from_poses(&sequence.poses, *dims, *rate));
-        let example = Example { recording, segments: sequence.segments(classes) };
+        let example = Example::new(recording, sequence.segments(classes));
         host.emit(Event::Synthesised(Synthetic { example, joins: sequence.joins }));
     }
     Ok(())

@@ -40,9 +40,8 @@ pub async fn guess(
         let is_sure = confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE);
         if is_sure { segment } else { Segment { label: Label::Unlabelled, ..segment } }
     };
-    let example = |(example, found): (&Example, Vec<Prediction>)| Example {
-        recording: example.recording.clone(),
-        segments: found.into_iter().map(sure).collect(),
+    let example = |(example, found): (&Example, Vec<Prediction>)| {
+        Example::new(example.recording.clone(), found.into_iter().map(sure).collect())
     };
     Ok(unlabelled.iter().zip(found).map(example).collect())
 }

@@ -3,7 +3,7 @@
 use burn::tensor::Device;
 use web_time::{Duration, Instant};
 
-use super::{EngineError, Host, segmenting, self_training};
+use super::{EngineError, Host, packed, segmenting, self_training};
 use crate::labels::class_key;
 use crate::model::{Weights, read_back};
 use crate::protocol::{Event, Progress, TrainOptions};
@@ -13,6 +13,10 @@ use crate::train::Trainer;
 /// Each report waits for the device and for the host's event loop, so they are kept this far apart.
 const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 
+/// Early enough for a front end to show segments within two seconds.
+const FIRST_DRAFT: Duration = Duration::from_millis(1200);
+const DRAFT_INTERVAL: Duration = Duration::from_secs(3);
+
 pub async fn train(
     examples: &[Example],
     options: TrainOptions,
@@ -20,6 +24,7 @@ pub async fn train(
     device: &Device,
     host: &mut impl Host,
 ) -> Result<Weights, EngineError> {
+    let mut draft_due = Instant::now() + FIRST_DRAFT;
     let (mut unlabelled, labelled): (Vec<_>, Vec<_>) =
         examples.iter().cloned().partition(|example| example.segments.is_empty());
     let mut trainer = Trainer::new(&labelled, options, from, device).await?;
@@ -63,6 +68,10 @@ pub async fn train(
             first_step_done.map_or(reported.elapsed(), |since| since.elapsed().div_f64((step - 1) as f64));
         let seconds_left = per_step.as_secs_f64() * (steps - step) as f64;
         host.emit(Event::Progress(Progress { step, steps, loss, seconds_left }));
+        if step < steps && draft_due <= Instant::now() {
+            host.emit(Event::Draft(packed(&trainer.weights().await?)));
+            draft_due = Instant::now() + DRAFT_INTERVAL;
+        }
         if host.stop_requested().await {
             break;
         }

@@ -26,7 +26,7 @@ pub enum Request {
     Demo,
     /// Answered by an [`Event::Synthesised`] for each of `count`.
     Synthesise { examples: Vec<Example>, order: Order, count: usize, seed: u64 },
-    /// Answered by [`Event::Progress`] and [`Event::Notice`] on the way, then [`Event::Model`].
+    /// Answered by [`Event::Progress`], [`Event::Draft`] and [`Event::Notice`] on the way, then [`Event::Model`].
     Train { examples: Vec<Example>, options: TrainOptions, from: Option<WeightsFile> },
     /// Answered by any [`Event::Notice`], then [`Event::Segmented`].
     Segment { weights: WeightsFile, recording: Arc<Recording> },
@@ -42,6 +42,8 @@ pub enum Event {
     Progress(Progress),
     /// Something the user should know, which does not stop the job.
     Notice(String),
+    /// The model so far, while training goes on.
+    Draft(Model),
     Model(Model),
     Segmented(Vec<Prediction>),
     GpuRace {

@@ -28,17 +28,24 @@ pub struct Example {
     pub recording: Arc<Recording>,
     /// In order, and covering every frame; or none at all, for a recording without labels.
     pub segments: Vec<Segment>,
+    /// Its actions from first to last, where that is all that is known. Then it has no `segments`.
+    pub order: Vec<String>,
 }
 
 impl Example {
+    pub fn new(recording: Arc<Recording>, segments: Vec<Segment>) -> Self {
+        Self { recording, segments, order: Vec::new() }
+    }
+
+    pub fn in_order(recording: Arc<Recording>, order: Vec<String>) -> Self {
+        Self { recording, segments: Vec::new(), order }
+    }
+
     /// The starts of `recordings`, or of some of them: as much as training has use for.
     pub fn unlabelled(recordings: &[Arc<Recording>]) -> impl Iterator<Item = Example> {
         let chosen = recordings.iter().step_by(recordings.len().div_ceil(MOST_UNLABELLED_RECORDINGS).max(1));
         let seconds = MOST_UNLABELLED_S / chosen.len() as f64;
-        chosen.map(move |recording| Example {
-            recording: Arc::new(recording.until(seconds)),
-            segments: Vec::new(),
-        })
+        chosen.map(move |recording| Example::new(Arc::new(recording.until(seconds)), Vec::new()))
     }
 }
 
@@ -105,7 +112,7 @@ impl Library {
             primitives: vec![],
             by_class: vec![],
         };
-        for (source, Example { recording, segments }) in examples.iter().enumerate() {
+        for (source, Example { recording, segments, .. }) in examples.iter().enumerate() {
             for track in Track::all_in(recording, rate) {
                 let first = segments.partition_point(|segment| segment.end <= track.frames.start);
                 let end = segments.partition_point(|segment| segment.start < track.frames.end);

@@ -122,5 +122,5 @@ pub fn perform(rest: Pose, moves: &[Move], size: f32) -> Example {
         *position +=
             0.004 * Vec3::from_fn(|axis, _| (((index * 3 + axis) as f64).powi(2) * 0.7).sin() as f32);
     }
-    Example { recording: Arc::new(recording), segments }
+    Example::new(Arc::new(recording), segments)
 }

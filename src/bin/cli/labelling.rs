@@ -67,7 +67,7 @@ impl Sources {
             found.classes.iter().for_each(|list| file.name_classes(list));
             let (clock, numbers) = (&opened.recording.clock, opened.numbers.as_deref());
             let segments = inputs::segments(&source, &file, clock, numbers, &self.answers.choices())?;
-            examples.push(Example { recording: Arc::new(opened.recording), segments });
+            examples.push(Example::new(Arc::new(opened.recording), segments));
         }
         ensure!(!examples.is_empty(), missing);
         if !unlabelled.is_empty() {

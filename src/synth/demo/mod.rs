@@ -27,7 +27,7 @@ const PERFORMERS: [(&str, Performer); 6] = [
 pub fn recordings() -> Vec<(String, Example)> {
     let perform = |((name, performer), number): (&(&str, Performer), u64)| {
         let (recording, segments) = performer.perform(&mut Random::seed_from_u64(number));
-        (format!("Demo {number} ({name})"), Example { recording: Arc::new(recording), segments })
+        (format!("Demo {number} ({name})"), Example::new(Arc::new(recording), segments))
     };
     PERFORMERS.iter().zip(1..).map(perform).collect()
 }

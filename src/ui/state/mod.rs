@@ -136,9 +136,8 @@ impl App {
     }
 
     pub fn examples(self) -> Vec<Example> {
-        let example = |entry: &Arc<Entry>| {
-            Some(Example { recording: entry.recording.clone(), segments: entry.labels.get()?.to_vec() })
-        };
+        let example =
+            |entry: &Arc<Entry>| Some(Example::new(entry.recording.clone(), entry.labels.get()?.to_vec()));
         self.teachers().iter().filter_map(example).collect()
     }
 
