@@ -64,3 +64,18 @@ fn clips_in_folders_train_a_model_that_segments_a_zip() {
     assert!(folder.run(results).unwrap_err().contains("no labels"));
     assert!(folder.run("convert found/P01/take.segments.csv").unwrap_err().contains("--accept-predictions"));
 }
+
+#[test]
+fn an_order_of_actions_is_inspected_converted_and_trained_with() {
+    let recording = clean().into_bytes();
+    let folder = Folder::with(&[
+        ("a.csv", &recording),
+        ("a.labels.csv", b"start_frame,end_frame,label\n0,20,wave\n20,40,bow\n"),
+        ("b.csv", &recording),
+        ("b.labels.csv", b"Action\r\nwave\r\nwave\r\nbow\r\n"),
+    ]);
+    assert!(folder.run("inspect b.labels.csv").unwrap().contains("order: wave, wave, bow\n"));
+    assert_eq!(folder.run("convert b.labels.csv").unwrap(), "label\nwave\nwave\nbow\n");
+    assert!(folder.run("convert b.csv --to elan").unwrap_err().contains("only its order"));
+    folder.run("train --steps 1 --out m.safetensors a.csv b.csv").unwrap();
+}

@@ -100,6 +100,27 @@ fn class_ids_take_their_names_from_a_mapping() {
 }
 
 #[test]
+fn a_lone_label_column_is_an_order_unless_it_has_a_row_per_frame() {
+    let order = |text: &str| labels(text).order(Some(&Clock::steady(60, 10.0)), &Choices::default());
+    assert_eq!(
+        order("label\nsquat\nsquat\nbackground\narm raise\n\"a, b\"\n").unwrap().unwrap(),
+        ["squat", "squat", "arm raise", "a, b"]
+    );
+    assert_eq!(order("Action\nwave").unwrap().unwrap(), ["wave"]);
+    assert!(placed("label\na\nb\n").unwrap_err().to_string().contains("only the order"));
+
+    let each_frame = format!("label\n{}{}", "a\n".repeat(20), "b\n".repeat(40));
+    assert_eq!((order(&each_frame), placed(&each_frame).unwrap()), (Ok(None), "0-20 a, 20-60 b, ".into()));
+    for cut_short in ["a\n".repeat(40), "a\nbackground\nbackground\n".into()] {
+        let refusal = order(&format!("label\n{cut_short}")).unwrap_err().to_string();
+        assert!(
+            refusal.contains("the recording has 60") && refusal.contains("order of actions"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
 fn what_could_be_meant_two_ways_is_asked() {
     let file = labels(&dialects()[0]);
     let numbers =

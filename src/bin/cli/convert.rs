@@ -32,6 +32,10 @@ pub fn run(args: &Args) -> Result<()> {
         let examples = args.sources.examples(std::slice::from_ref(&args.file))?;
         ensure!(examples.len() == 1 || args.mapping, "{path}: several recordings are there; name one");
         let (name, example) = (unique_names(&[&inputs::plain(&path)]).concat(), &examples[0]);
+        ensure!(
+            example.order.is_empty() || args.mapping,
+            "{path}: only its order of actions is known, and this format needs their times"
+        );
         return output::print(match args.to {
             Some(format) => format.write(&name, &example.segments, &example.recording.clock),
             None => class_list(examples.iter().flat_map(|example| &example.segments)),

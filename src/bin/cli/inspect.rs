@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
-use skelseg::formats::{Content, Item, LabelFile, Opened, Shape};
+use skelseg::formats::{Choices, Content, Item, LabelFile, Opened, Shape};
 use skelseg::labels::class_key;
 use skelseg::skeleton::Joint;
 
@@ -125,6 +125,16 @@ fn recording(opened: &Opened, shape: Option<Shape>) -> Facts {
 }
 
 fn labels(mut file: LabelFile, tier: Option<&str>) -> Result<Facts> {
+    if let Ok(Some(order)) = file.order(None, &Choices::default()) {
+        return Ok(vec![
+            ("kind", json!("labels")),
+            ("format", json!("order of actions")),
+            ("segments", json!(order.len())),
+            ("classes", json!(file.classes())),
+            ("order", json!(order)),
+            ("warnings", json!(file.warnings)),
+        ]);
+    }
     let count =
         |tier: String| (tier.clone(), json!(file.marks.iter().filter(|mark| mark.tier == tier).count()));
     let tiers: Map<String, Value> =

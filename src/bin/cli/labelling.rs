@@ -66,7 +66,13 @@ impl Sources {
             };
             found.classes.iter().for_each(|list| file.name_classes(list));
             let (clock, numbers) = (&opened.recording.clock, opened.numbers.as_deref());
-            let segments = inputs::segments(&source, &file, clock, numbers, &self.answers.choices())?;
+            let choices = self.answers.choices();
+            if let Some(order) = file.order(Some(clock), &choices).with_context(|| source.clone())? {
+                eprintln!("note: {source} is read as the order of {} actions", order.len());
+                examples.push(Example::in_order(Arc::new(opened.recording), order));
+                continue;
+            }
+            let segments = inputs::segments(&source, &file, clock, numbers, &choices)?;
             examples.push(Example::new(Arc::new(opened.recording), segments));
         }
         ensure!(!examples.is_empty(), missing);

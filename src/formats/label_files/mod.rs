@@ -4,6 +4,7 @@ mod bare;
 pub(super) mod elan;
 mod export;
 mod intervals;
+mod order;
 pub(super) mod per_frame;
 mod place;
 
@@ -67,6 +68,8 @@ pub struct LabelFile {
     pub countings: Vec<Counting>,
     /// The number of frames, where there is a label for each.
     pub frames: Option<usize>,
+    /// Whether it is one named column, which may give only the order of actions.
+    pub is_lone_column: bool,
     pub warnings: Vec<String>,
 }
 
@@ -100,6 +103,7 @@ impl LabelFile {
             marks,
             countings: countings.to_vec(),
             frames: None,
+            is_lone_column: false,
             warnings: Vec::new(),
         };
         limits::LABEL_ROWS.check(file.marks.len())?;
@@ -118,6 +122,7 @@ impl LabelFile {
             marks,
             countings: vec![Counting::Rows],
             frames: None,
+            is_lone_column: false,
             warnings: Vec::new(),
         }
     }
@@ -159,6 +164,9 @@ impl LabelFile {
 
     /// `NAME.labels.csv`, in frames or seconds as the file is, and what was assumed.
     pub fn to_clean_csv(&self, choices: &Choices) -> std::result::Result<(Vec<u8>, Vec<String>), Unplaced> {
+        if let Some(order) = self.order(None, choices)? {
+            return Ok((label_csv::write_order(&order), self.warnings.clone()));
+        }
         let recordings = distinct(self.marks.iter().map(|mark| mark.recording.as_str()));
         if recordings.len() > 1 {
             return Err(Unplaced::Recording(recordings));

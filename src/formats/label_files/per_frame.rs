@@ -72,7 +72,7 @@ pub fn class_list(table: &Table) -> Option<ClassList> {
 
 pub enum Shape {
     /// Each line is a label.
-    Lines { top: usize },
+    Lines { top: usize, is_lone_column: bool },
     /// A frame number or a time, then a label.
     Counted { top: usize, label: usize, countings: &'static [Counting] },
 }
@@ -111,14 +111,15 @@ impl Shape {
             let is_fraction = cell::number(&row.line.bytes).is_some_and(|value| value.fract() != 0.0);
             row.line.bytes.len() < 200 && numbers <= 2 && !is_fraction
         };
-        (rows.iter().all(is_label) && lasts(&|a, b| a.line.bytes == b.line.bytes))
-            .then_some(Shape::Lines { top })
+        let is_lone_column = top == 1 && is_label_name(&head[0].line.text());
+        (rows.iter().all(is_label) && (is_lone_column || lasts(&|a, b| a.line.bytes == b.line.bytes)))
+            .then_some(Shape::Lines { top, is_lone_column })
     }
 
     pub fn read(self, mut table: Table) -> Result<LabelFile> {
         const FORMAT: &str = "a label per frame";
         let mut runs = Runs::default();
-        let (Shape::Lines { top } | Shape::Counted { top, .. }) = self;
+        let (Shape::Lines { top, .. } | Shape::Counted { top, .. }) = self;
         table.take_top(top)?;
         let Shape::Counted { label, countings, .. } = self else {
             let (mut lines, mut line) = (table.into_lines(), Line::default());
@@ -132,7 +133,8 @@ impl Shape {
                     text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text),
                 )?;
             }
-            return runs.into_rows(FORMAT);
+            let is_lone_column = matches!(self, Shape::Lines { is_lone_column: true, .. });
+            return Ok(LabelFile { is_lone_column, ..runs.into_rows(FORMAT)? });
         };
         let (mut row, mut before) = (Row::default(), f64::NAN);
         while table.next(&mut row)? {

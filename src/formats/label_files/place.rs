@@ -8,7 +8,7 @@ use crate::labels::{Label, LabelRow, Resolved, Span, class_key, resolve};
 use crate::skeleton::Clock;
 
 /// A label for each frame may be off by this many frames, as after a video's conversion.
-const FRAME_SLACK: usize = 2;
+pub(super) const FRAME_SLACK: usize = 2;
 
 /// The user's answers about a label file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +102,9 @@ impl LabelFile {
         numbers: Option<&[f64]>,
         choices: &Choices,
     ) -> Result<Resolved, Unplaced> {
+        if self.order(Some(clock), choices)?.is_some() {
+            return Err(Unplaced::Fault("it gives only the order of actions, and not their times".into()));
+        }
         let mut notes = self.warnings.clone();
         let mut marks = self.chosen(choices, &mut notes)?;
         if let Some(frames) = self.frames {
