@@ -41,25 +41,14 @@ impl<'a> Decoder<'a> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::script::{STATES, frames, spelled};
     use super::*;
 
-    const STATES: States = States { classes: 2, phases: 2, has_other: true };
-
-    /// Each character is a third of a second in which one state is likely: `.` is background, `aA` and
-    /// `bB` are the classes' phases, `oO` other movement, and `xX` either class.
     fn decoded(script: &str, successions: Vec<[usize; 3]>) -> String {
         let habits = Habits { durations: vec![[1.0, 2.0]; 2], successions };
         let mut decoder = Decoder::new(STATES, &habits, 15.0);
-        for letter in script.chars() {
-            let likely = |state: char| {
-                state == letter || ["xa", "xb", "XA", "XB"].contains(&format!("{letter}{state}").as_str())
-            };
-            let logs: Vec<f32> =
-                ".aAbBoO".chars().map(|state| if likely(state) { 0.45f32 } else { 0.0005 }.ln()).collect();
-            (0..5).for_each(|_| decoder.push(&logs));
-        }
-        let name = |run: &Run| run.class.map_or('.', |class| ['a', 'b'][class]);
-        decoder.finish().iter().map(|run| format!("{}{} ", name(run), run.frames.end / 5)).collect()
+        frames(script).for_each(|logs| decoder.push(&logs));
+        spelled(&decoder.finish())
     }
 
     #[test]

@@ -59,10 +59,12 @@ impl Path {
         Path { score: self.score - cost, start: end, support: 0.0, past }
     }
 
-    pub fn finished_runs(&self) -> Vec<Run> {
-        let backwards = std::iter::successors(self.past.as_deref(), |past| past.before.as_deref());
+    /// The finished runs of the best of `paths`, unless none is possible.
+    pub fn best_runs(paths: impl Iterator<Item = Path>) -> Option<Vec<Run>> {
+        let best = paths.filter(|path| path.score.is_finite()).max_by(|a, b| a.score.total_cmp(&b.score))?;
+        let backwards = std::iter::successors(best.past.as_deref(), |past| past.before.as_deref());
         let mut runs: Vec<Run> = backwards.map(|past| past.run.clone()).collect();
         runs.reverse();
-        runs
+        Some(runs)
     }
 }

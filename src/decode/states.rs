@@ -24,6 +24,11 @@ impl States {
         self.has_other.then_some(self.classes)
     }
 
+    /// Those of the user's classes.
+    pub fn taught(self) -> Range<usize> {
+        1..1 + self.classes * self.phases
+    }
+
     pub fn of_class(self, class: usize) -> Range<usize> {
         1 + class * self.phases..1 + (class + 1) * self.phases
     }
