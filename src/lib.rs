@@ -9,6 +9,8 @@ pub mod features;
 pub mod formats;
 pub mod labels;
 #[cfg(feature = "cpu")]
+pub mod matching;
+#[cfg(feature = "cpu")]
 pub mod model;
 pub mod protocol;
 pub mod skeleton;

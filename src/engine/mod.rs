@@ -12,11 +12,14 @@ mod training;
 #[cfg(feature = "worker")]
 pub mod worker;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use burn::tensor::Device;
 use rand::SeedableRng;
 
+use crate::matching::Scorer;
 use crate::model::{Card, Weights};
 use crate::protocol::{DeviceKind, Event, Model, Request, Synthetic, WeightsFile};
 use crate::skeleton::{DEFAULT_FPS, Recording};
@@ -42,6 +45,8 @@ impl<F: FnMut(Event)> Host for F {
 
 pub struct Engine {
     device: Device,
+    /// Recordings come in runs that share a model, and opening it takes longer than a short recording.
+    last_opened: RefCell<Option<(WeightsFile, Rc<Scorer>)>>,
 }
 
 impl Engine {
@@ -54,7 +59,7 @@ impl Engine {
             #[cfg(not(feature = "gpu"))]
             DeviceKind::Gpu => return Err(EngineError::Gpu("this build has no GPU support".into())),
         };
-        Ok(Self { device })
+        Ok(Self { device, last_opened: RefCell::default() })
     }
 
     pub fn device(&self) -> &Device {
@@ -74,9 +79,9 @@ impl Engine {
                 Event::Model(packed(&weights))
             }
             Request::Segment { weights, recording } => {
-                let weights = Weights::from_bytes(&weights)?;
-                let predictions = segmenting::segment(&weights, &recording, &self.device).await?;
-                if let Some(notice) = segmenting::unseen_limbs(&weights.card, &recording) {
+                let scorer = self.scorer(&weights)?;
+                let predictions = segmenting::segment(&scorer, &recording).await?;
+                if let Some(notice) = segmenting::unseen_limbs(scorer.card(), &recording) {
                     host.emit(Event::Notice(notice));
                 }
                 Event::Segmented(predictions)
@@ -90,11 +95,20 @@ impl Engine {
         host.emit(answer);
         Ok(())
     }
+
+    fn scorer(&self, file: &WeightsFile) -> Result<Rc<Scorer>, EngineError> {
+        let scorer = match self.last_opened.take() {
+            Some((last, scorer)) if last == *file => scorer,
+            _ => Rc::new(Scorer::new(&Weights::from_bytes(file)?, &self.device)?),
+        };
+        self.last_opened.replace(Some((file.clone(), scorer.clone())));
+        Ok(scorer)
+    }
 }
 
 fn open_model(file: WeightsFile) -> Result<Model, EngineError> {
     let weights = Weights::from_bytes(&file)?;
-    weights.network(&Device::flex())?;
+    Scorer::new(&weights, &Device::flex())?;
     Ok(described(file, &weights.card))
 }
 

@@ -1,33 +1,110 @@
 //! Lets a half-trained model label the user's other recordings, so that it meets the people in them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use burn::tensor::Device;
-
-use super::EngineError;
-use super::segmenting::segment;
+use super::segmenting::{align, check_fit, segment};
+use super::{EngineError, Host};
 use crate::labels::{Label, Prediction, Segment};
-use crate::model::Weights;
+use crate::matching::Scorer;
+use crate::model::Card;
+use crate::protocol::Event;
+use crate::skeleton::Recording;
 use crate::synth::Example;
 
-/// The shares of the steps after which the labels are guessed afresh.
-pub const ROUNDS: [f64; 2] = [0.45, 0.7];
+/// The shares of the steps after which the labels are made afresh.
+const ROUNDS: [f64; 3] = [0.3, 0.5, 0.7];
 
-/// A guess is kept if it is among this share of its class's surest, and at least this sure. Background
-/// is kept too, or untaught movement would drift into the nearest class.
-const KEPT_SHARE: f64 = 0.4;
-const LEAST_CONFIDENCE: f32 = 0.7;
+/// An action is kept if it is among this share of its class's surest, and at least this sure. All
+/// background is kept, or the actions would grow into it.
+const KEPT_SHARE: f64 = 0.25;
+const LEAST_CONFIDENCE: f32 = 0.3;
 
-/// The recordings with the model's surest segments as labels, and the rest unlabelled.
-pub async fn guess(
-    weights: &Weights,
-    unlabelled: &[Example],
-    device: &Device,
-) -> Result<Vec<Example>, EngineError> {
-    let mut found: Vec<Vec<Prediction>> = Vec::new();
-    for example in unlabelled {
-        found.push(segment(weights, &example.recording, device).await?);
+/// Of seconds times actions, which is what an alignment costs: half an hour with 800.
+const LARGEST_ALIGNMENT: f64 = 1.5e6;
+
+/// The recordings that have no timed labels.
+pub struct Pupils {
+    /// With each action's class.
+    ordered: Vec<(Arc<Recording>, Vec<usize>)>,
+    unlabelled: Vec<Arc<Recording>>,
+}
+
+/// Labels that the model made.
+pub struct Lessons {
+    /// Their actions and order are the user's.
+    pub aligned: Vec<Example>,
+    /// The model's surest segments, with the rest unlabelled.
+    pub guessed: Vec<Example>,
+}
+
+impl Pupils {
+    /// Recordings without even an order take part only if `guesses`.
+    pub fn among(examples: &[Example], card: &Card, guesses: bool) -> Result<Self, EngineError> {
+        let mut pupils = Self { ordered: Vec::new(), unlabelled: Vec::new() };
+        for Example { recording, order, .. } in examples.iter().filter(|example| example.segments.is_empty())
+        {
+            if order.is_empty() {
+                let is_of_use = guesses && check_fit(card, recording).is_ok();
+                pupils.unlabelled.extend(is_of_use.then(|| recording.clone()));
+                continue;
+            }
+            check_fit(card, recording)?;
+            if recording.clock.duration() * order.len() as f64 > LARGEST_ALIGNMENT {
+                return Err(EngineError::OrderTooLong(order.len()));
+            }
+            let class =
+                |name: &String| card.class_named(name).ok_or_else(|| EngineError::OnlyInOrder(name.clone()));
+            pupils.ordered.push((recording.clone(), order.iter().map(class).collect::<Result<_, _>>()?));
+        }
+        Ok(pupils)
     }
+
+    /// Whether they are to be labelled once `done` of `steps` are done.
+    pub fn are_due(&self, done: usize, steps: usize) -> bool {
+        self.ordered.len() + self.unlabelled.len() > 0
+            && ROUNDS.iter().any(|share| (share * steps as f64) as usize == done)
+    }
+
+    /// None if the host asks to stop. An order that does not fit its recording is reported and dropped.
+    pub async fn label(
+        &mut self,
+        scorer: &Scorer,
+        host: &mut impl Host,
+    ) -> Result<Option<Lessons>, EngineError> {
+        let mut aligned = Vec::new();
+        for (recording, order) in std::mem::take(&mut self.ordered) {
+            if host.stop_requested().await {
+                return Ok(None);
+            }
+            let Some(found) = align(scorer, &recording, &order).await? else {
+                let (actions, seconds) = (order.len(), recording.clock.duration());
+                host.emit(Event::Notice(format!(
+                    "an order of {actions} actions does not fit in its recording of {seconds:.1} s, and is left out"
+                )));
+                continue;
+            };
+            aligned.push(Example::new(
+                recording.clone(),
+                found.into_iter().map(|found| found.segment).collect(),
+            ));
+            self.ordered.push((recording, order));
+        }
+        let mut found = Vec::new();
+        for recording in &self.unlabelled {
+            if host.stop_requested().await {
+                return Ok(None);
+            }
+            found.push(segment(scorer, recording).await?);
+        }
+        let guessed = self.unlabelled.iter().cloned().zip(surest(found));
+        let guessed = guessed.map(|(recording, segments)| Example::new(recording, segments)).collect();
+        Ok(Some(Lessons { aligned, guessed }))
+    }
+}
+
+/// Each recording's segments, with all but the surest actions unlabelled.
+fn surest(found: Vec<Vec<Prediction>>) -> Vec<Vec<Segment>> {
     let mut confidences: HashMap<String, Vec<f32>> = HashMap::new();
     for Prediction { segment, confidence } in found.iter().flatten() {
         confidences.entry(segment.label.to_string()).or_default().push(*confidence);
@@ -37,11 +114,9 @@ pub async fn guess(
     }
     let sure = |Prediction { segment, confidence }: Prediction| {
         let ranked = &confidences[&segment.label.to_string()];
-        let is_sure = confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE);
+        let is_sure = confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE)
+            || segment.label == Label::Background;
         if is_sure { segment } else { Segment { label: Label::Unlabelled, ..segment } }
     };
-    let example = |(example, found): (&Example, Vec<Prediction>)| {
-        Example::new(example.recording.clone(), found.into_iter().map(sure).collect())
-    };
-    Ok(unlabelled.iter().zip(found).map(example).collect())
+    found.into_iter().map(|found| found.into_iter().map(sure).collect()).collect()
 }

@@ -3,19 +3,20 @@
 use burn::tensor::Device;
 use web_time::{Duration, Instant};
 
-use super::{EngineError, Host, packed, segmenting, self_training};
-use crate::labels::class_key;
+use super::self_training::{Lessons, Pupils};
+use super::{EngineError, Host, packed};
+use crate::matching::Scorer;
 use crate::model::{Weights, read_back};
 use crate::protocol::{Event, Progress, TrainOptions};
 use crate::synth::Example;
-use crate::train::Trainer;
+use crate::train::{Care, Trainer};
 
 /// Each report waits for the device and for the host's event loop, so they are kept this far apart.
 const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 
 /// Early enough for a front end to show segments within two seconds.
-const FIRST_DRAFT: Duration = Duration::from_millis(1200);
-const DRAFT_INTERVAL: Duration = Duration::from_secs(3);
+const FIRST_DRAFT: Duration = Duration::from_millis(1000);
+const DRAFT_INTERVAL: Duration = Duration::from_secs(4);
 
 pub async fn train(
     examples: &[Example],
@@ -25,13 +26,11 @@ pub async fn train(
     host: &mut impl Host,
 ) -> Result<Weights, EngineError> {
     let mut draft_due = Instant::now() + FIRST_DRAFT;
-    let (mut unlabelled, labelled): (Vec<_>, Vec<_>) =
-        examples.iter().cloned().partition(|example| example.segments.is_empty());
-    let mut trainer = Trainer::new(&labelled, options, from, device).await?;
-    let is_taught =
-        |name: &&String| trainer.card.classes.iter().any(|class| class_key(class) == class_key(name));
+    let mut trainer = Trainer::new(examples, options, from, device).await?;
+    let mut pupils = Pupils::among(examples, &trainer.card, trainer.recipe.self_trains && options.synthesis)?;
+    let is_forgotten = |name: &&String| trainer.card.class_named(name).is_none();
     let forgotten: Vec<String> =
-        from.iter().flat_map(|old| &old.card.classes).filter(|name| !is_taught(name)).cloned().collect();
+        from.iter().flat_map(|old| &old.card.classes).filter(is_forgotten).cloned().collect();
     if !forgotten.is_empty() {
         host.emit(Event::Notice(format!(
             "the new model will not know {}: these labels have no examples",
@@ -40,20 +39,15 @@ pub async fn train(
     }
 
     let steps = trainer.recipe.steps;
-    unlabelled.retain(|example| segmenting::check_fit(&trainer.card, &example.recording).is_ok());
-    let guesses = trainer.recipe.self_trains && options.synthesis && !unlabelled.is_empty();
-    let rounds: Vec<usize> = self_training::ROUNDS
-        .iter()
-        .filter(|_| guesses)
-        .map(|share| (share * steps as f64) as usize)
-        .collect();
     let mut reported = Instant::now();
     // The first step also compiles the GPU's kernels, so it says little about the rest.
     let mut first_step_done: Option<Instant> = None;
     while trainer.steps_done < steps {
-        if rounds.contains(&trainer.steps_done) {
-            let guessed = self_training::guess(&trainer.weights().await?, &unlabelled, device).await?;
-            trainer.also_learn_from(&[labelled.as_slice(), &guessed].concat())?;
+        if pupils.are_due(trainer.steps_done, steps) {
+            // Matching makes actions a little too long, and learning from it would add to that.
+            let scorer = Scorer::new(&trainer.network_weights().await?, device)?;
+            let Some(Lessons { aligned, guessed }) = pupils.label(&scorer, host).await? else { break };
+            trainer.learn_from(&[examples, &aligned].concat(), &guessed)?;
         }
         let loss = trainer.step();
         let step = trainer.steps_done;
@@ -69,7 +63,7 @@ pub async fn train(
         let seconds_left = per_step.as_secs_f64() * (steps - step) as f64;
         host.emit(Event::Progress(Progress { step, steps, loss, seconds_left }));
         if step < steps && draft_due <= Instant::now() {
-            host.emit(Event::Draft(packed(&trainer.weights().await?)));
+            host.emit(Event::Draft(packed(&trainer.weights(Care::DRAFT).await?)));
             draft_due = Instant::now() + DRAFT_INTERVAL;
         }
         if host.stop_requested().await {
@@ -78,5 +72,5 @@ pub async fn train(
         reported = Instant::now();
         first_step_done.get_or_insert(reported);
     }
-    Ok(trainer.weights().await?)
+    Ok(trainer.weights(Care::FINAL).await?)
 }

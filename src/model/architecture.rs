@@ -63,3 +63,16 @@ impl Architecture {
         }
     }
 }
+
+/// An encoder and the temporal layers after it, with no prediction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BaseShape {
+    pub encoder: EncoderShape,
+    pub stage: StageShape,
+}
+
+impl From<BaseShape> for Architecture {
+    fn from(BaseShape { encoder, stage }: BaseShape) -> Self {
+        Self { encoder, first_stage: stage, refinement: stage, refinements: 0 }
+    }
+}

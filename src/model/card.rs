@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::Architecture;
+use super::{Architecture, BaseShape};
 use crate::decode::{Habits, States};
 use crate::features::FeatureSet;
+use crate::labels::class_key;
 use crate::protocol::TrainOptions;
 use crate::skeleton::{BODY_JOINTS, Dims, Joint, Limb};
 use crate::synth::MOST_CLASSES;
@@ -25,7 +26,18 @@ pub struct Card {
     pub dims: Dims,
     pub features: FeatureSet,
     pub architecture: Architecture,
+    /// None where the network's own answer is taken, as in format 1.
+    pub matching: Option<Matching>,
     pub training: TrainOptions,
+}
+
+/// How frames are compared with the examples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Matching {
+    /// How many each state has.
+    pub prototypes: Vec<usize>,
+    /// Of the base model, if its features are compared too.
+    pub base: Option<BaseShape>,
 }
 
 impl Card {
@@ -33,12 +45,35 @@ impl Card {
         States { classes: self.classes.len(), phases: self.phases, has_other: self.has_other_class }
     }
 
+    pub fn class_named(&self, name: &str) -> Option<usize> {
+        let key = class_key(name);
+        self.classes.iter().position(|class| class_key(class) == key)
+    }
+
+    pub fn base(&self) -> Option<BaseShape> {
+        self.matching.as_ref()?.base
+    }
+
+    /// Frames farther away than this have no effect on what the networks make of a frame.
+    pub fn reach(&self) -> usize {
+        self.architectures().map(|architecture| architecture.reach()).fold(0, usize::max)
+    }
+
+    fn architectures(&self) -> impl Iterator<Item = Architecture> {
+        self.base().map(Architecture::from).into_iter().chain([self.architecture])
+    }
+
     pub(super) fn is_plausible(&self) -> bool {
+        let fits = |Matching { prototypes, .. }: &Matching| {
+            prototypes.len() == self.states().count()
+                && (1..=256).contains(prototypes.iter().max().unwrap_or(&0))
+        };
         (1..=MOST_CLASSES).contains(&self.classes.len())
             && self.habits.fits(self.classes.len())
             && (1..=16).contains(&self.phases)
             && (1.0..=120.0).contains(&self.rate)
             && self.joints == Joint::ALL[..BODY_JOINTS]
-            && self.architecture.is_plausible()
+            && self.architectures().all(|architecture| architecture.is_plausible())
+            && self.matching.iter().all(fits)
     }
 }

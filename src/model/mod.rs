@@ -4,6 +4,7 @@
 //! window `w`. A step in time is then a step in rows, and every layer is a plain matrix product.
 
 mod architecture;
+mod base;
 mod batch_norm;
 mod card;
 mod conv;
@@ -16,14 +17,17 @@ mod loss;
 mod network;
 mod pass;
 mod residual;
+pub mod tensor_file;
 mod tensors;
 mod weights;
 
-pub use architecture::{Architecture, EncoderShape, StageShape};
-pub use card::Card;
+pub use architecture::{Architecture, BaseShape, EncoderShape, StageShape};
+pub use base::{Base, unit_rows};
+pub use card::{Card, Matching};
+pub(crate) use cpu::{View, add_product};
 pub use init::Init;
 pub use loss::{LossWeights, Targets};
 pub use network::MsGcn;
 pub use pass::{Pass, Training};
-pub use tensors::{Matrix, Tensors, read_back};
+pub use tensors::{Matrix, Parameters, Tensors, read_back};
 pub use weights::{Weights, WeightsError};

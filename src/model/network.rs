@@ -42,10 +42,20 @@ impl MsGcn {
 
     /// `[frames, features]` to each stage's log-probabilities, `[frames, states]`.
     pub fn forward(&self, features: Tensor<2>, pass: &mut Pass) -> Vec<Tensor<2>> {
-        let mut stages = vec![self.first.forward(self.encoder.forward(features, pass), pass)];
+        self.classify(self.embed(features, pass), pass)
+    }
+
+    /// The first half of [`MsGcn::forward`]: to `[frames, channels]`, just before the first prediction.
+    pub fn embed(&self, features: Tensor<2>, pass: &mut Pass) -> Tensor<2> {
+        self.first.embed(self.encoder.forward(features, pass), pass)
+    }
+
+    /// The second half.
+    pub fn classify(&self, embeddings: Tensor<2>, pass: &mut Pass) -> Vec<Tensor<2>> {
+        let mut stages = vec![self.first.predict(embeddings)];
         for Refinement { from_states, stage } in &self.refinements {
             let probabilities = stages[stages.len() - 1].clone().exp();
-            stages.push(stage.forward(from_states.forward(probabilities), pass));
+            stages.push(stage.predict(stage.embed(from_states.forward(probabilities), pass)));
         }
         stages
     }
@@ -54,13 +64,16 @@ impl MsGcn {
 impl Stage {
     fn new(shape: StageShape, states: usize, init: &mut Init) -> Self {
         Self {
-            layers: (0..shape.layers).map(|layer| Residual::new(shape.channels, 1 << layer, init)).collect(),
+            layers: Residual::stack(shape, init),
             to_states: Conv::pointwise(shape.channels, states, Activation::None, init),
         }
     }
 
-    fn forward(&self, x: Tensor<2>, pass: &mut Pass) -> Tensor<2> {
-        let x = self.layers.iter().fold(x, |x, layer| layer.forward(x, pass));
+    fn embed(&self, x: Tensor<2>, pass: &mut Pass) -> Tensor<2> {
+        self.layers.iter().fold(x, |x, layer| layer.forward(x, pass))
+    }
+
+    fn predict(&self, x: Tensor<2>) -> Tensor<2> {
         log_softmax(self.to_states.forward(x), 1)
     }
 }

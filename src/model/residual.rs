@@ -1,7 +1,7 @@
 use burn::prelude::*;
 
 use super::conv::{Activation, Conv};
-use super::{Init, Pass};
+use super::{Init, Pass, StageShape};
 
 /// MS-TCN's dilated residual layer: `x + W2 * relu(W1 * x + b1) + b2`.
 #[derive(Module, Debug)]
@@ -12,7 +12,11 @@ pub struct Residual {
 }
 
 impl Residual {
-    pub fn new(channels: usize, dilation: usize, init: &mut Init) -> Self {
+    pub fn stack(StageShape { channels, layers }: StageShape, init: &mut Init) -> Vec<Self> {
+        (0..layers).map(|layer| Self::new(channels, 1 << layer, init)).collect()
+    }
+
+    fn new(channels: usize, dilation: usize, init: &mut Init) -> Self {
         let dilated = Conv::temporal(channels, Activation::Relu, init);
         Self { dilated, pointwise: Conv::pointwise(channels, channels, Activation::None, init), dilation }
     }

@@ -6,8 +6,6 @@ use burn::module::{ModuleMapper, ModuleVisitor, Param};
 use burn::prelude::*;
 use burn::tensor::TensorReadError;
 
-use super::MsGcn;
-
 /// Row-major.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix {
@@ -15,7 +13,7 @@ pub struct Matrix {
     pub values: Vec<f32>,
 }
 
-/// Named as the fields of [`MsGcn`] are: `first.layers.0.dilated.weight`.
+/// Named as a module's fields are: `first.layers.0.dilated.weight`.
 pub type Tensors = BTreeMap<String, Matrix>;
 
 /// Asynchronous, because a browser cannot wait for its GPU.
@@ -23,26 +21,31 @@ pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, Te
     Ok(tensor.into_data_async().await?.as_slice::<f32>()?.to_vec())
 }
 
-impl MsGcn {
-    pub async fn tensors(&self) -> Result<Tensors, TensorReadError> {
+/// Moves any module's parameters to and from ordinary memory.
+pub trait Parameters: Module {
+    fn tensors(&self) -> impl Future<Output = Result<Tensors, TensorReadError>> {
         let mut lister = Lister::default();
         self.valid().visit(&mut lister);
-        // One read for all: each costs a round trip to the GPU.
-        let flat = lister.found.iter().map(|(_, _, values)| values.clone()).collect();
-        let mut values = read_back(Tensor::cat(flat, 0)).await?.into_iter();
-        let matrix = |(name, shape, _): (String, Vec<usize>, _)| {
-            (name, Matrix { values: values.by_ref().take(shape.iter().product()).collect(), shape })
-        };
-        Ok(lister.found.into_iter().map(matrix).collect())
+        async {
+            // One read for all: each costs a round trip to the GPU.
+            let flat = lister.found.iter().map(|(_, _, values)| values.clone()).collect();
+            let mut values = read_back(Tensor::cat(flat, 0)).await?.into_iter();
+            let matrix = |(name, shape, _): (String, Vec<usize>, _)| {
+                (name, Matrix { values: values.by_ref().take(shape.iter().product()).collect(), shape })
+            };
+            Ok(lister.found.into_iter().map(matrix).collect())
+        }
     }
 
     /// Replaces every parameter. The error names one that is missing or has the wrong shape.
-    pub fn with_tensors(self, tensors: &Tensors) -> Result<Self, String> {
+    fn with_tensors(self, tensors: &Tensors) -> Result<Self, String> {
         let mut loader = Loader { path: Path::default(), tensors, fault: None };
         let loaded = self.map(&mut loader);
         loader.fault.map_or(Ok(loaded), Err)
     }
 }
+
+impl<M: Module> Parameters for M {}
 
 #[derive(Default)]
 struct Path(Vec<(String, bool)>);

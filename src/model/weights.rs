@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use burn::prelude::*;
-use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use safetensors::{SafeTensorError, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::{Card, Init, Matrix, MsGcn, Tensors};
+use super::{Card, Init, MsGcn, Parameters, Tensors, tensor_file};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// One key for everything: safetensors writes several in a random order, and a seed must give one file.
 const METADATA_KEY: &str = "skelseg";
@@ -47,12 +46,7 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let card = Versioned { format_version: FORMAT_VERSION, rest: &self.card };
         let card = serde_json::to_string(&card).expect("a card is plain data");
-        let views = self.tensors.iter().map(|(name, Matrix { shape, values })| {
-            let view = TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values));
-            (name, view.expect("values fill their shape"))
-        });
-        safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.into(), card)])))
-            .expect("the header is small")
+        tensor_file::write(&self.tensors, Some(HashMap::from([(METADATA_KEY.into(), card)])))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
@@ -67,16 +61,7 @@ impl Weights {
         if !card.is_plausible() {
             return Err(WeightsError::Implausible);
         }
-        let matrix = |(name, view): (String, TensorView)| {
-            let values: Vec<f32> = bytemuck::pod_collect_to_vec(view.data());
-            if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
-                return Err(WeightsError::Tensor(name));
-            }
-            Ok((name, Matrix { shape: view.shape().to_vec(), values }))
-        };
-        let tensors =
-            SafeTensors::deserialize(bytes)?.tensors().into_iter().map(matrix).collect::<Result<_, _>>()?;
-        Ok(Self { card, tensors })
+        Ok(Self { card, tensors: tensor_file::read(bytes)? })
     }
 
     pub fn network(&self, device: &Device) -> Result<MsGcn, WeightsError> {

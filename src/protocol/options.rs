@@ -24,10 +24,24 @@ pub struct TrainOptions {
     pub ctc: bool,
     /// Those that the preset has are used, unless they are false here.
     pub extras: Extras,
+    /// Whether frames are scored by their likeness to the examples. Format 1 of the weights had neither.
+    #[serde(default)]
+    pub matching: bool,
+    #[serde(default)]
+    pub base_model: bool,
 }
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self { preset: None, seed: 0, steps: None, synthesis: true, ctc: true, extras: Extras::ALL }
+        Self {
+            preset: None,
+            seed: 0,
+            steps: None,
+            synthesis: true,
+            ctc: true,
+            extras: Extras::ALL,
+            matching: true,
+            base_model: true,
+        }
     }
 }

@@ -9,13 +9,17 @@ use rand::seq::IndexedRandom;
 use super::angles::Angles;
 use super::shape::Shape;
 use super::slerp::slerp_pose;
+use super::variation::idleness;
 use super::{Library, Random};
-use crate::skeleton::{Joint, Limb, Pose};
+use crate::skeleton::{Joint, Limb, Pose, bones};
 
 const CANDIDATES: usize = 300;
 
 /// A candidate that differs from an example by less than this might be that action.
-const UNLIKE: f32 = 0.5;
+const UNLIKE: f32 = 0.7;
+
+/// The [`idleness`] of a limb that moves about 60% as far as another.
+const IDLE_FROM: f32 = 0.15;
 
 /// Which limbs a movement may use.
 const CASTS: [&[Limb]; 8] = {
@@ -37,7 +41,12 @@ pub fn distractors(library: &Library, random: &mut Random) -> Vec<Vec<Pose>> {
     let taught: Vec<Shape> = library.all_typical().map(Shape::of).collect();
     let rests: Vec<&Pose> =
         library.all_typical().flat_map(|poses| [&poses[0], &poses[poses.len() - 1]]).collect();
-    let candidate = |_| improvise(rests.choose(random).expect("a library has actions"), library.rate, random);
+    let examples: Vec<&[Pose]> = library.all_typical().collect();
+    let candidate = |_| {
+        let mut poses = improvise(rests.choose(random).expect("a library has actions"), library.rate, random);
+        add_sway(&mut poses, examples.choose(random).expect("a library has actions"), random);
+        poses
+    };
     let is_unlike = |poses: &Vec<Pose>| {
         let shape = Shape::of(poses);
         taught.iter().all(|known| shape.difference(known) > UNLIKE)
@@ -45,8 +54,28 @@ pub fn distractors(library: &Library, random: &mut Random) -> Vec<Vec<Pose>> {
     (0..CANDIDATES).map(candidate).filter(is_unlike).collect()
 }
 
+/// Adds what the idle limbs do in a `real` movement, or the network would know made-up ones by their
+/// perfect stillness.
+fn add_sway(poses: &mut [Pose], real: &[Pose], random: &mut Random) {
+    let shares =
+        idleness(real).map(|idle| random.random::<f32>() * if idle > IDLE_FROM { 1.0 } else { 0.15 });
+    let turn = Pose::facing_front(poses[0].rightwards()).inverse() * Pose::facing_front(real[0].rightwards());
+    let frames = poses.len();
+    for (frame, pose) in poses.iter_mut().enumerate() {
+        let now = &real[frame * real.len() / frames];
+        let direct = real[0].lerp(&real[real.len() - 1], frame as f32 / frames as f32);
+        pose.root += turn * (now.root - direct.root) * shares[Limb::Trunk as usize];
+        for bone in bones() {
+            let sway =
+                turn * (now.bones[bone] - direct.bones[bone]) * shares[Joint::ALL[bone].limb() as usize];
+            let direction = (pose.bones[bone] + sway).try_normalize(1e-6).unwrap_or_default();
+            pose.bones[bone] = direction * pose.bones[bone].norm();
+        }
+    }
+}
+
 /// A movement of a few seconds that leaves `rest` and comes back to it.
-fn improvise(rest: &Pose, rate: f64, random: &mut Random) -> Vec<Pose> {
+pub fn improvise(rest: &Pose, rate: f64, random: &mut Random) -> Vec<Pose> {
     let (cast, symmetric) = (*CASTS.choose(random).expect("not empty"), random.random_bool(0.7));
     let facing = Pose::facing_front(rest.rightwards()).inverse();
     let key = |random: &mut Random| {

@@ -14,6 +14,7 @@ mod splice;
 mod synthesiser;
 mod variation;
 
+pub use improvise::improvise;
 pub use library::{Example, Library, LibraryError, MOST_CLASSES};
 pub use plan::Order;
 pub use sequence::{Mark, Sequence};

@@ -24,7 +24,7 @@ mod chance {
     pub const OWN_BACKGROUND_ON_A_SIDE: f64 = 0.5;
     pub const OTHER_BACKGROUND: f64 = 0.2;
     pub const REST: f64 = 0.15;
-    pub const DISTRACTOR: f64 = 0.27;
+    pub const DISTRACTOR: f64 = 0.15;
     pub const REPETITION: f64 = 0.2;
 }
 

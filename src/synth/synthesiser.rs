@@ -43,7 +43,8 @@ impl Extras {
 pub struct Synthesiser {
     pub library: Library,
     planner: Planner,
-    varied: bool,
+    /// How much the parts are varied: 0 for not at all, and 1 as people differ.
+    strength: f32,
     mirrors: Vec<Option<usize>>,
     distractors: Vec<Vec<Pose>>,
 }
@@ -52,7 +53,7 @@ impl Synthesiser {
     pub fn new(library: Library, extras: Extras, random: &mut Random) -> Self {
         Self {
             planner: Planner::new(&library),
-            varied: extras.variation,
+            strength: f32::from(u8::from(extras.variation)),
             mirrors: if extras.mirroring {
                 mirror_classes(&library)
             } else {
@@ -63,15 +64,19 @@ impl Synthesiser {
         }
     }
 
+    pub fn exaggerated(self, factor: f32) -> Self {
+        Self { strength: self.strength * factor, ..self }
+    }
+
     /// For another library of the same classes, keeping what was judged safe to mirror and to make up.
     pub fn with_library(&self, library: Library) -> Self {
         let (mirrors, distractors) = (self.mirrors.clone(), self.distractors.clone());
-        Self { planner: Planner::new(&library), library, varied: self.varied, mirrors, distractors }
+        Self { planner: Planner::new(&library), library, strength: self.strength, mirrors, distractors }
     }
 
     /// One pass through a routine, or through every class in a random order.
     pub fn sequence(&self, order: Order, random: &mut Random) -> Sequence {
-        let (mut sequence, style) = (Sequence::default(), Style::draw(self.varied, random));
+        let (mut sequence, style) = (Sequence::default(), Style::draw(self.strength, random));
         for part in self.plan(order, random) {
             self.play(part, &style, &mut sequence, 0.0, usize::MAX, random);
         }
@@ -80,7 +85,7 @@ impl Synthesiser {
 
     /// `frames` frames from anywhere in an endless performance, made without the rest of it.
     pub fn window(&self, order: Order, frames: usize, random: &mut Random) -> Sequence {
-        let (mut sequence, style) = (Sequence::default(), Style::draw(self.varied, random));
+        let (mut sequence, style) = (Sequence::default(), Style::draw(self.strength, random));
         let mut plan = self.plan(order, random);
         plan.drain(..random.random_range(0..plan.len()));
         let mut skipped = if random.random_bool(0.5) { random.random() } else { 0.0 };

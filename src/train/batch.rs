@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use burn::prelude::*;
 
-use crate::model::{Card, LossWeights, MsGcn, Pass, Targets, Training};
+use crate::model::{Base, Card, LossWeights, MsGcn, Pass, Targets, Training};
 use crate::synth::Sequence;
 
 /// Windows of labelled motion, padded to one length, as the network reads them.
@@ -40,10 +40,15 @@ impl Batch {
 
     /// Each stage's log-probabilities, time-major.
     pub fn forward(&self, network: &MsGcn, training: Option<Training>) -> Vec<Tensor<2>> {
-        network.forward(
-            self.features.clone(),
-            &mut Pass { windows: self.windows, real: self.real.clone(), training },
-        )
+        network.forward(self.features.clone(), &mut self.pass(training))
+    }
+
+    pub fn embed(&self, base: &Base) -> Tensor<2> {
+        base.embed(self.features.clone(), &mut self.pass(None))
+    }
+
+    fn pass<'a>(&self, training: Option<Training<'a>>) -> Pass<'a> {
+        Pass { windows: self.windows, real: self.real.clone(), training }
     }
 
     pub fn loss(&self, network: &MsGcn, weights: LossWeights, training: Training) -> Tensor<1> {

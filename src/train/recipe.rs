@@ -1,5 +1,6 @@
 //! Every setting of the two presets.
 
+use super::optimiser::Optimiser;
 use crate::decode::Habits;
 use crate::features::FeatureSet;
 use crate::model::{Architecture, Card, EncoderShape, LossWeights, StageShape};
@@ -22,11 +23,14 @@ pub struct Recipe {
     pub extras: Extras,
     /// Whether it also learns from its own labels for recordings that have none.
     pub self_trains: bool,
+    /// Whether it scores frames by their likeness to the examples.
+    pub matches: bool,
     pub loss: LossWeights,
     pub dropout: f32,
     pub weight_decay: f32,
-    peak_learning_rate: f64,
-    annealed: bool,
+    pub(super) optimiser: Optimiser,
+    pub(super) peak_learning_rate: f64,
+    pub(super) annealed: bool,
 }
 
 impl Recipe {
@@ -42,16 +46,18 @@ impl Recipe {
                 features: FeatureSet::Centred,
                 phases: 3,
                 rate: 15.0,
-                steps: 1500,
+                steps: 1000,
                 windows: 4,
                 frames: 128,
                 free_order: 0.9,
                 extras: Extras::ALL,
                 self_trains: true,
+                matches: true,
                 loss: LossWeights { smoothing: 0.05, ctc: 0.0005 },
                 dropout: 0.0,
                 weight_decay: 0.05,
-                peak_learning_rate: 0.004,
+                optimiser: Optimiser::Muon,
+                peak_learning_rate: 0.006,
                 annealed: true,
             },
             Preset::Paper => Self {
@@ -71,9 +77,11 @@ impl Recipe {
                 free_order: 0.0,
                 extras: Extras::NONE,
                 self_trains: false,
+                matches: false,
                 loss: LossWeights { smoothing: 0.15, ctc: 0.0005 },
                 dropout: 0.5,
                 weight_decay: 0.0,
+                optimiser: Optimiser::AdamW,
                 peak_learning_rate: 0.0005,
                 annealed: false,
             },
@@ -92,6 +100,7 @@ impl Recipe {
             dims: library.dims,
             features: self.features,
             architecture: self.architecture,
+            matching: None,
             training,
         }
     }

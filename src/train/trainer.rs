@@ -1,4 +1,4 @@
-use burn::optim::{AdamWConfig, GradientsParams, ModuleOptimizer};
+use burn::optim::{GradientsParams, ModuleOptimizer};
 use burn::prelude::*;
 use burn::tensor::TensorReadError;
 use rand::distr::weighted::WeightedIndex;
@@ -6,7 +6,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::transfer::inherit;
 use super::{Batch, Recipe};
-use crate::model::{Card, Init, MsGcn, Training, Weights, WeightsError};
+use crate::decode::Habits;
+use crate::matching;
+use crate::model::{Card, Init, MsGcn, Parameters, Training, Weights, WeightsError};
 use crate::protocol::TrainOptions;
 use crate::synth::{Example, Library, LibraryError, Order, Random, Sequence, Synthesiser};
 
@@ -20,6 +22,18 @@ pub enum TrainError {
     OtherPreset,
     #[error("the device failed: {0}")]
     Device(#[from] TensorReadError),
+}
+
+/// How much motion the prototypes are made from: at least this many frames, and passes through every class.
+#[derive(Clone, Copy)]
+pub struct Care {
+    frames: usize,
+    passes: usize,
+}
+
+impl Care {
+    pub const DRAFT: Self = Self { frames: 1500, passes: 2 };
+    pub const FINAL: Self = Self { frames: 8000, passes: 6 };
 }
 
 pub struct Trainer {
@@ -59,8 +73,11 @@ impl Trainer {
             recipe.loss.ctc = 0.0;
         }
         let library = Library::cut(examples, recipe.rate)?;
-        let card =
-            recipe.card(&library, TrainOptions { preset: Some(preset), extras: recipe.extras, ..options });
+        let matching = recipe.matches && options.matching;
+        let base_model = matching && options.base_model;
+        let used =
+            TrainOptions { preset: Some(preset), extras: recipe.extras, matching, base_model, ..options };
+        let card = recipe.card(&library, used);
         let device = device.clone().autodiff();
         let mut network = MsGcn::new(&card, &mut Init::new(options.seed, &device));
         if let Some(old) = from {
@@ -73,8 +90,7 @@ impl Trainer {
         let mut random = Random::seed_from_u64(!options.seed);
         Ok(Self {
             synthesiser: Synthesiser::new(library, recipe.extras, &mut random),
-            // PyTorch's epsilon, which the paper used. Burn's is a thousand times larger.
-            optimiser: AdamWConfig::new().with_epsilon(1e-8).with_weight_decay(recipe.weight_decay).init(),
+            optimiser: recipe.optimiser.init(recipe.weight_decay),
             random,
             wider: None,
             steps_done: 0,
@@ -85,17 +101,23 @@ impl Trainer {
         })
     }
 
-    /// From now on, half of the windows come from `examples`, which have the same classes as the first.
-    pub fn also_learn_from(&mut self, examples: &[Example]) -> Result<(), LibraryError> {
-        let library = Library::cut(examples, self.recipe.rate)?;
-        self.wider = Some(self.synthesiser.with_library(library));
+    /// `known` takes the place of the first examples, and has their classes. Half of the synthetic windows
+    /// also draw on `guessed`, which has no say in durations, order or prototypes.
+    pub fn learn_from(&mut self, known: &[Example], guessed: &[Example]) -> Result<(), LibraryError> {
+        let over = |examples: &[Example]| {
+            Ok(self.synthesiser.with_library(Library::cut(examples, self.recipe.rate)?))
+        };
+        (self.synthesiser, self.wider) = (over(known)?, Some(over(&[known, guessed].concat())?));
+        self.card.habits = Habits::of(&self.synthesiser.library);
         Ok(())
     }
 
     /// Returns the loss, still on the device: reading it makes the GPU wait.
     pub fn step(&mut self) -> Tensor<1> {
-        let batch = if self.card.training.synthesis { self.synthetic_batch() } else { self.real_batch() };
-        let training = Training { dropout: self.recipe.dropout, random: &mut self.random };
+        let random = &mut self.random.fork();
+        let batch =
+            if self.card.training.synthesis { self.synthetic_batch(random) } else { self.real_batch(random) };
+        let training = Training { dropout: self.recipe.dropout, random };
         let loss = batch.loss(&self.network, self.recipe.loss, training);
         let gradients = GradientsParams::from_grads(loss.backward(), &self.network);
         self.network =
@@ -105,32 +127,58 @@ impl Trainer {
     }
 
     /// The model as it stands.
-    pub async fn weights(&self) -> Result<Weights, TensorReadError> {
+    pub async fn weights(&self, care: Care) -> Result<Weights, TensorReadError> {
+        let mut weights = self.network_weights().await?;
+        if self.card.training.matching {
+            matching::equip(&mut weights, &self.specimens(care), &self.device.clone().without_autodiff())
+                .await?;
+        }
+        Ok(weights)
+    }
+
+    /// The same without matching.
+    pub async fn network_weights(&self) -> Result<Weights, TensorReadError> {
         let training = TrainOptions { steps: Some(self.steps_done), ..self.card.training };
         Ok(Weights { card: Card { training, ..self.card.clone() }, tensors: self.network.tensors().await? })
     }
 
-    fn synthetic_batch(&mut self) -> Batch {
+    /// Motion like that which the network learns from.
+    fn specimens(&self, care: Care) -> Vec<Sequence> {
+        if !self.card.training.synthesis {
+            return self.synthesiser.library.stretches.clone();
+        }
+        // Not the trainer's own generator: when drafts are made must not change the result.
+        let mut random = Random::seed_from_u64(self.card.training.seed);
+        let (mut sequences, mut frames) = (Vec::new(), 0);
+        while frames < care.frames || sequences.len() < care.passes {
+            let sequence = self.synthesiser.sequence(Order::Free, &mut random);
+            frames += sequence.poses.len();
+            sequences.push(sequence);
+        }
+        sequences
+    }
+
+    fn synthetic_batch(&self, random: &mut Random) -> Batch {
         let Recipe { windows, frames, free_order, .. } = self.recipe;
         let draw = |window: usize| {
+            let order = if random.random_bool(free_order) { Order::Free } else { Order::Routine };
             let synthesiser = self.wider.as_ref().filter(|_| window % 2 == 1).unwrap_or(&self.synthesiser);
-            let order = if self.random.random_bool(free_order) { Order::Free } else { Order::Routine };
-            synthesiser.window(order, frames, &mut self.random)
+            synthesiser.window(order, frames, random)
         };
         let sequences: Vec<Sequence> = (0..windows).map(draw).collect();
         let windows: Vec<_> = sequences.iter().map(|sequence| (sequence, 0..frames)).collect();
         Batch::new(&windows, frames, &self.card, &self.device)
     }
 
-    fn real_batch(&mut self) -> Batch {
+    fn real_batch(&self, random: &mut Random) -> Batch {
         let Recipe { windows, frames, .. } = self.recipe;
         let stretches = &self.synthesiser.library.stretches;
         let by_length = WeightedIndex::new(stretches.iter().map(|stretch| stretch.poses.len()))
             .expect("there are examples");
         let draw = |_| {
-            let stretch = &stretches[self.random.sample(&by_length)];
+            let stretch = &stretches[random.sample(&by_length)];
             let length = frames.min(stretch.poses.len());
-            let start = self.random.random_range(0..=stretch.poses.len() - length);
+            let start = random.random_range(0..=stretch.poses.len() - length);
             (stretch, start..start + length)
         };
         Batch::new(&(0..windows).map(draw).collect::<Vec<_>>(), frames, &self.card, &self.device)

@@ -1,15 +1,16 @@
 //! Starts a network from a trained one that may know other classes.
 
 use crate::decode::States;
-use crate::labels::class_key;
 use crate::model::{Card, Tensors, Weights};
 
 /// Overwrites `fresh` with what `old` learned. Classes that `old` lacks keep their fresh values.
 pub fn inherit(fresh: &mut Tensors, card: &Card, old: &Weights) {
-    let old_class =
-        |name: &String| old.card.classes.iter().position(|known| class_key(known) == class_key(name));
     let (states, old_states) = (card.states(), old.card.states());
-    let classes = card.classes.iter().enumerate().filter_map(|(class, name)| Some((class, old_class(name)?)));
+    let classes = card
+        .classes
+        .iter()
+        .enumerate()
+        .filter_map(|(class, name)| Some((class, old.card.class_named(name)?)));
     let shared_states: Vec<(usize, usize)> = classes
         .chain(states.other().zip(old_states.other()))
         .flat_map(|(class, old_class)| states.of_class(class).zip(old_states.of_class(old_class)))

@@ -12,6 +12,20 @@ fn two_labelled_recordings_teach_it_to_segment_other_people() {
 }
 
 #[test]
+fn the_network_does_so_without_matching() {
+    assert_f1_above(95.0, &train(&DEMO[..2], network_alone(300), None), &DEMO[2..]);
+}
+
+#[test]
+fn the_base_model_makes_an_untrained_network_useful() {
+    let f1 = |base_model| {
+        scores(&train(&DEMO[..2], TrainOptions { base_model, ..steps(1) }, None), &DEMO[2..]).f1[2]
+    };
+    let (with, without) = (f1(true), f1(false));
+    assert!(with > 80.0 && without < 50.0, "{with} against {without}");
+}
+
+#[test]
 fn isolated_clips_do_too() {
     let clips = |example: &Example| -> Vec<Example> {
         let actions = example.segments.iter().filter(|segment| segment.label.action().is_some());
@@ -121,7 +135,7 @@ fn fine_tuning_keeps_known_classes_and_adds_new_ones() {
     // The new name sorts first, so every known class changes its number.
     let renamed: Vec<Example> =
         DEMO.iter().map(|example| relabelled(example, |name| name.replace("toe touch", "a bow"))).collect();
-    assert_f1_above(70.0, &train(&renamed[..1], steps(1), Some(&MODEL)), &renamed[2..]);
+    assert_f1_above(70.0, &train(&renamed[..1], network_alone(1), Some(&MODEL)), &renamed[2..]);
     let tuned = train(&renamed[..1], steps(150), Some(&MODEL));
     assert_eq!(tuned.classes[0], "a bow");
     assert_f1_above(95.0, &tuned, &renamed[2..]);

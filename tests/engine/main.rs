@@ -3,6 +3,8 @@
 
 mod learning;
 mod network;
+mod orders;
+mod pretraining;
 mod rehabilitation;
 mod support;
 mod synthesis;

@@ -3,7 +3,7 @@ use burn::prelude::*;
 use burn::tensor::{Gradients, Tolerance};
 use futures::executor::block_on;
 use rand::SeedableRng;
-use skelseg::model::{Card, Init, LossWeights, MsGcn, Training};
+use skelseg::model::{Card, Init, LossWeights, MsGcn, Parameters, Training};
 use skelseg::protocol::{Preset, TrainOptions};
 use skelseg::synth::{Library, Random};
 use skelseg::train::{Batch, Recipe};

@@ -58,6 +58,7 @@ fn the_other_side_of_a_one_sided_move_is_not_that_move() {
     let (right, kick) = (swing("right arm", RIGHT_ARM, 1.6, 2.0), swing("kick", RIGHT_LEG, 0.9, 1.5));
     let left = Move { name: "background", bones: LEFT_ARM, ..right };
     assert_learns(Pose::rest(), &[right, kick], &[left, right, kick, left]);
+    assert_learns(Pose::rest(), &[right, kick], &[left; 6]);
     let left = Move { name: "left arm", ..left };
     assert_learns(Pose::rest(), &[right, left], &[left, left, right, left]);
 }

@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 use futures::executor::block_on;
 use nalgebra::Rotation3;
 use skelseg::engine::{Engine, EngineError};
-use skelseg::labels::{Label, Segment, Tally};
+use skelseg::labels::{Label, Scores, Segment, Tally};
 use skelseg::protocol::{DeviceKind, Event, Model, Request, TrainOptions};
 use skelseg::skeleton::{Clock, Dims, Joint, Pose, Recording, Vec3};
 use skelseg::synth::{Example, demo};
@@ -26,6 +26,11 @@ pub fn steps(steps: usize) -> TrainOptions {
     TrainOptions { steps: Some(steps), ..TrainOptions::default() }
 }
 
+/// Matching would hide how much the network knows.
+pub fn network_alone(count: usize) -> TrainOptions {
+    TrainOptions { matching: false, ..steps(count) }
+}
+
 pub fn train(examples: &[Example], options: TrainOptions, from: Option<&Model>) -> Model {
     let request =
         Request::Train { examples: examples.to_vec(), options, from: from.map(|from| from.weights.clone()) };
@@ -39,11 +44,15 @@ pub fn segment(model: &Model, example: &Example) -> Vec<Segment> {
     found.into_iter().map(|found| found.segment).collect()
 }
 
-#[track_caller]
-pub fn assert_f1_above(least: f64, model: &Model, examples: &[Example]) {
+pub fn scores(model: &Model, examples: &[Example]) -> Scores {
     let tally: Tally =
         examples.iter().map(|example| Tally::of(&segment(model, example), &example.segments)).sum();
-    let scores = tally.scores().unwrap();
+    tally.scores().unwrap()
+}
+
+#[track_caller]
+pub fn assert_f1_above(least: f64, model: &Model, examples: &[Example]) {
+    let scores = scores(model, examples);
     assert!(scores.f1[2] > least, "{scores:?}, first {:?}", segment(model, &examples[0]));
 }
 

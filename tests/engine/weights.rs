@@ -5,7 +5,7 @@ use futures::executor::block_on;
 use skelseg::model::Weights;
 use skelseg::protocol::{Event, Preset, Request, TrainOptions};
 use skelseg::synth::Library;
-use skelseg::train::{Batch, Trainer};
+use skelseg::train::{Batch, Care, Trainer};
 
 use crate::support::*;
 
@@ -16,7 +16,7 @@ fn a_saved_and_reloaded_model_gives_the_same_output() {
         let options = TrainOptions { preset: Some(preset), ..steps(1) };
         let mut trainer = block_on(Trainer::new(&DEMO[..1], options, None, &device)).unwrap();
         trainer.step();
-        let saved = block_on(trainer.weights()).unwrap();
+        let saved = block_on(trainer.weights(Care::DRAFT)).unwrap();
         let reloaded = Weights::from_bytes(&saved.to_bytes()).unwrap();
         assert!(reloaded == saved);
 
@@ -52,23 +52,39 @@ fn damaged_and_newer_files_are_refused_with_the_cause() {
         assert!(refusal(good[..length].to_vec()).starts_with("not a weights file"));
     }
     assert!(edited("skelseg", "someone").contains("not made by skelseg"));
-    assert!(edited(r#"format_version\":1"#, r#"format_version\":9"#).contains("update skelseg"));
+    assert!(edited(r#"format_version\":2"#, r#"format_version\":9"#).contains("update skelseg"));
     assert!(edited(r#"phases\":3"#, r#"phases\":0"#).contains("out of range"));
-    assert!(edited(r#"phases\":3"#, r#"phases\":4"#).contains("damaged at tensor first.to_states.weight"));
+    assert!(edited(r#"channels\":32"#, r#"channels\":33"#).contains("damaged at tensor refinements.0."));
+    assert!(edited(r#"prototypes\":[12"#, r#"prototypes\":[13"#).contains("damaged at tensor prototypes"));
+    assert!(
+        edited("base.layers.0.dilated.bias", "base.layers.0.dilated.BIAS")
+            .contains("at tensor base.layers.0")
+    );
     assert!(
         refusal([&good[..good.len() - 4], &f32::NAN.to_le_bytes()].concat()).contains("damaged at tensor")
     );
 }
 
-/// Never regenerate this file: users hold others like it. Features, layers and decoding must go on
-/// giving it the meaning that it was trained with.
+/// Never regenerate these files: users hold others like them. Features, layers, matching and decoding
+/// must go on giving them the meaning that they were trained with.
 #[test]
-fn a_version_1_file_still_opens_and_segments() {
-    let weights = Arc::new(include_bytes!("../fixtures/version-1.safetensors").to_vec());
-    let Some(Event::Model(model)) = run(Request::OpenModel { weights }).unwrap().pop() else {
-        panic!("no model")
-    };
-    assert_eq!(model.classes, ["arm curl", "jumping jack", "knee lift", "side bend", "squat", "toe touch"]);
-    assert_f1_above(95.0, &model, &DEMO[2..]);
-    assert_f1_above(90.0, &train(&DEMO[..1], steps(20), Some(&model)), &DEMO[2..]);
+fn a_file_of_every_version_still_opens_and_segments() {
+    let files: [&[u8]; 2] = [
+        include_bytes!("../fixtures/version-1.safetensors"),
+        include_bytes!("../fixtures/version-2.safetensors"),
+    ];
+    for (file, matches) in files.into_iter().zip([false, true]) {
+        let Some(Event::Model(model)) =
+            run(Request::OpenModel { weights: Arc::new(file.to_vec()) }).unwrap().pop()
+        else {
+            panic!("no model")
+        };
+        assert_eq!(
+            model.classes,
+            ["arm curl", "jumping jack", "knee lift", "side bend", "squat", "toe touch"]
+        );
+        assert_eq!(model.options.matching, matches);
+        assert_f1_above(95.0, &model, &DEMO[2..]);
+        assert_f1_above(90.0, &train(&DEMO[..1], network_alone(20), Some(&model)), &DEMO[2..]);
+    }
 }

@@ -6,6 +6,7 @@ mod inputs;
 mod inspect;
 mod labelling;
 mod output;
+mod pretrain;
 mod score;
 mod segment;
 mod synth;
@@ -43,6 +44,8 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Remake the base model that is built into this program
+    Pretrain(pretrain::Args),
     /// Say what was understood of a file
     Inspect(inspect::Args),
     /// Print the clean CSV of a recording or a label file
@@ -56,6 +59,7 @@ fn run(command: Command) -> Result<()> {
         Command::Score(args) => score::run(&args),
         Command::Synth(args) => block_on(synth::run(args)),
         Command::Demo { out } => synth::write_demo(&out),
+        Command::Pretrain(args) => block_on(pretrain::run(args)),
         Command::Inspect(args) => inspect::run(&args),
         Command::Convert(args) => convert::run(&args),
     }

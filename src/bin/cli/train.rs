@@ -43,6 +43,12 @@ pub struct Args {
     /// Do not teach made-up movements as "none of these"
     #[arg(long)]
     no_distractors: bool,
+    /// Take the network's own answer, with no matching to the examples
+    #[arg(long)]
+    no_matching: bool,
+    /// Match by the trained network's features alone, without the base model's
+    #[arg(long)]
+    no_base_model: bool,
     #[arg(long, default_value = "cpu")]
     device: DeviceKind,
     #[arg(required = true, value_name = "FILE")]
@@ -59,6 +65,8 @@ pub async fn run(args: Args) -> Result<()> {
         steps: args.steps.map(usize::from),
         synthesis: !args.no_synthesis,
         ctc: !args.no_ctc,
+        matching: !args.no_matching,
+        base_model: !args.no_base_model,
         extras: Extras {
             variation: !args.no_variation,
             mirroring: !args.no_mirroring,

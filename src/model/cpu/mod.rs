@@ -11,6 +11,7 @@ pub use conv::conv;
 pub use ctc::ctc;
 pub use edges::along_edges;
 pub use kernel::holds;
+pub use product::{View, add_product};
 
 /// Checks that two forms of one operation give the same output, and the same gradient for each input.
 #[cfg(test)]

@@ -1,0 +1,99 @@
+//! Runs a model's networks over motion of any length, a block at a time.
+
+use std::ops::Range;
+
+use burn::prelude::*;
+use burn::tensor::TensorReadError;
+
+use crate::model::{Base, Card, MsGcn, Pass, read_back, unit_rows};
+use crate::skeleton::Pose;
+
+/// About two minutes: enough of one person to adapt to, and too little for a mistake to spread far.
+const LONGEST_BLOCK: usize = 2048;
+
+/// Of the base model's features, beside the trained network's.
+const BASE_WEIGHT: f32 = 0.7;
+
+pub struct Reader {
+    pub card: Card,
+    pub network: MsGcn,
+    pub base: Option<Base>,
+    pub device: Device,
+}
+
+/// Stretches of nearly equal length that cover `frames`.
+pub fn blocks(frames: usize) -> impl Iterator<Item = Range<usize>> {
+    let length = frames.div_ceil(frames.div_ceil(LONGEST_BLOCK).max(1)).max(1);
+    (0..frames).step_by(length).map(move |start| start..frames.min(start + length))
+}
+
+/// What is read of a frame is the same, whichever block it is read in.
+impl Reader {
+    /// The network's log-probability of each state, a row for each frame.
+    pub async fn logs(&self, poses: &[Pose], block: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
+        // The mean is steadier than the last stage, which never met a new person's mistakes in training.
+        let stages = |features| Tensor::stack::<3>(self.network.forward(features, &mut Pass::inference()), 0);
+        self.read(poses, block, |features| stages(features).mean_dim(0).squeeze_dim(0)).await
+    }
+
+    /// The networks' last features side by side, a row of length 1 for each frame.
+    pub async fn embeddings(&self, poses: &[Pose], block: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
+        let embed = |features: Tensor<2>| {
+            let pass = &mut Pass::inference();
+            let own = unit_rows(self.network.embed(features.clone(), pass));
+            let general = self.base.as_ref().map(|base| base.embed(features, pass) * BASE_WEIGHT);
+            unit_rows(Tensor::cat([own].into_iter().chain(general).collect(), 1))
+        };
+        self.read(poses, block, embed).await
+    }
+
+    async fn read(
+        &self,
+        poses: &[Pose],
+        block: Range<usize>,
+        forward: impl FnOnce(Tensor<2>) -> Tensor<2>,
+    ) -> Result<Vec<f32>, TensorReadError> {
+        let (card, reach) = (&self.card, self.card.reach());
+        let seen = block.start.saturating_sub(reach)..poses.len().min(block.end + reach);
+        let features = card.features.extract(poses, seen.clone(), card.dims, card.rate);
+        let features = TensorData::new(features, [seen.len(), card.features.per_frame()]);
+        let rows = forward(Tensor::from_data(features, &self.device));
+        read_back(rows.narrow(0, block.start - seen.start, block.len())).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::executor::block_on;
+
+    use super::*;
+    use crate::model::Init;
+    use crate::protocol::{Preset, TrainOptions};
+    use crate::synth::{Library, demo};
+    use crate::train::Recipe;
+
+    #[test]
+    fn blocks_give_the_same_result_as_one_piece() {
+        let (device, library) =
+            (Device::flex(), Library::cut(&[demo::recordings().remove(0).1], 15.0).unwrap());
+        let (card, init) =
+            (Recipe::of(Preset::Small).card(&library, TrainOptions::default()), &mut Init::new(0, &device));
+        let (network, base) = (MsGcn::new(&card, init), Some(Base::new(Base::SHAPE, card.features, init)));
+        let (reader, poses) = (Reader { card, network, base, device }, &library.stretches[0].poses);
+        let read = |block: Range<usize>| {
+            [block_on(reader.logs(poses, block.clone())), block_on(reader.embeddings(poses, block))]
+                .map(Result::unwrap)
+        };
+        for (whole, part) in read(0..poses.len()).iter().zip(read(250..287)) {
+            let same_frames = &whole[250 * part.len() / 37..];
+            assert!(part.iter().zip(same_frames).all(|(a, b)| (a - b).abs() < 1e-5));
+        }
+    }
+
+    #[test]
+    fn blocks_are_even_and_cover_everything() {
+        assert_eq!(blocks(0).count(), 0);
+        assert!(blocks(2048).eq(std::iter::once(0..2048)));
+        assert!(blocks(2049).eq([0..1025, 1025..2049]));
+    }
+}

@@ -1,0 +1,95 @@
+//! A weights file, ready to score frames.
+
+use std::ops::Range;
+
+use burn::prelude::*;
+use burn::tensor::TensorReadError;
+
+use super::{Prototypes, Reader, blocks};
+use crate::model::{Base, Card, Init, Matching, Parameters, Tensors, Weights, WeightsError};
+use crate::skeleton::Pose;
+use crate::synth::Sequence;
+
+const BASE_PREFIX: &str = "base.";
+const PROTOTYPES: &str = "prototypes";
+
+pub struct Scorer {
+    reader: Reader,
+    /// None where the network's own answer is taken.
+    prototypes: Option<Prototypes>,
+}
+
+impl Scorer {
+    pub fn new(weights: &Weights, device: &Device) -> Result<Self, WeightsError> {
+        let prototypes = |Matching { prototypes: counts, base }: &Matching| {
+            let width =
+                weights.card.architecture.first_stage.channels + base.map_or(0, |base| base.stage.channels);
+            let matrix =
+                weights.tensors.get(PROTOTYPES).filter(|matrix| matrix.shape == [counts.iter().sum(), width]);
+            let matrix = matrix.ok_or(WeightsError::Tensor(PROTOTYPES.into()))?.clone();
+            Ok::<_, WeightsError>(Prototypes { counts: counts.clone(), matrix })
+        };
+        Ok(Self {
+            reader: reader(weights, device)?,
+            prototypes: weights.card.matching.as_ref().map(prototypes).transpose()?,
+        })
+    }
+
+    pub fn card(&self) -> &Card {
+        &self.reader.card
+    }
+
+    /// Each state's log-probability at each frame of `block`.
+    pub async fn scores(&self, poses: &[Pose], block: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
+        match &self.prototypes {
+            Some(prototypes) => {
+                Ok(prototypes.scores(&self.reader.embeddings(poses, block).await?, self.card()))
+            }
+            None => self.reader.logs(poses, block).await,
+        }
+    }
+}
+
+/// Adds what matching needs to a network's `weights`: prototypes of `sequences`, and a copy of the base
+/// model, so that the file keeps its meaning when another is shipped.
+pub async fn equip(
+    weights: &mut Weights,
+    sequences: &[Sequence],
+    device: &Device,
+) -> Result<(), TensorReadError> {
+    let base = weights.card.training.base_model.then_some(Base::SHAPE);
+    if base.is_some() {
+        let shipped = Base::shipped_tensors().into_iter();
+        weights.tensors.extend(shipped.map(|(name, matrix)| (format!("{BASE_PREFIX}{name}"), matrix)));
+    }
+    weights.card.matching = Some(Matching { prototypes: Vec::new(), base });
+    let (reader, states) =
+        (reader(weights, device).expect("a trainer's weights are whole"), weights.card.states());
+    let (mut embeddings, mut shown) = (Vec::new(), Vec::new());
+    for Sequence { poses, marks, .. } in sequences {
+        for block in blocks(poses.len()) {
+            embeddings.extend(reader.embeddings(poses, block).await?);
+        }
+        shown.extend(marks.iter().map(|mark| states.of_mark(*mark)));
+    }
+    let Prototypes { counts, matrix } = Prototypes::fit(&embeddings, &shown, states);
+    weights.card.matching = Some(Matching { prototypes: counts, base });
+    weights.tensors.insert(PROTOTYPES.into(), matrix);
+    Ok(())
+}
+
+fn reader(weights: &Weights, device: &Device) -> Result<Reader, WeightsError> {
+    let Weights { card, tensors } = weights;
+    let base = |shape| {
+        let own = tensors.iter().filter_map(|(name, matrix)| Some((name.strip_prefix(BASE_PREFIX)?, matrix)));
+        let own: Tensors = own.map(|(name, matrix)| (name.into(), matrix.clone())).collect();
+        let base = Base::new(shape, card.features, &mut Init::new(0, device));
+        base.with_tensors(&own).map_err(|name| WeightsError::Tensor(format!("{BASE_PREFIX}{name}")))
+    };
+    Ok(Reader {
+        network: weights.network(device)?,
+        base: card.base().map(base).transpose()?,
+        card: card.clone(),
+        device: device.clone(),
+    })
+}
