@@ -2,7 +2,7 @@
 
 use super::capture::{Capture, Stamp, TimeUnit};
 use super::{FormatError, Options, Result};
-use crate::skeleton::{Clock, DEFAULT_FPS};
+use crate::skeleton::{Clock, DEFAULT_FPS, median};
 
 /// For times that state no unit: the unit's name, how many make a second, and the step between frames up
 /// to which it is the likeliest.
@@ -30,10 +30,8 @@ pub struct Timing {
 
 /// The median of the steps forwards.
 pub fn usual_step(values: &[f64]) -> Option<f64> {
-    let mut steps: Vec<f64> =
-        values.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| *step > 0.0).collect();
-    let middle = steps.len().checked_sub(1)? / 2;
-    Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
+    // Negated, so that of one step and one gap the step is taken.
+    Some(-median(values.windows(2).map(|pair| pair[0] - pair[1]).filter(|step| *step < 0.0))?)
 }
 
 /// The file's own frame numbers, if it has them and they never fall.
@@ -78,7 +76,7 @@ pub fn find(
     if stated.is_none() {
         notes.push(format!("the file gives no time, so {fps} fps is assumed"));
     }
-    let numbers = numbers(frames).filter(|numbers| usual_step(numbers).is_some_and(|step| step.is_finite()));
+    let numbers = numbers(frames).filter(|numbers| usual_step(numbers).is_some());
     if let Some(stamp) = frames.windows(2).find(|pair| pair[1].number < pair[0].number) {
         notes.push(format!(
             "line {}: the frame numbers start again, so rows are counted instead",
@@ -211,7 +209,7 @@ fn spread(times: &mut [f64], step: f64) {
 fn interpolate(values: &mut [f64]) -> usize {
     let known: Vec<usize> = (0..values.len()).filter(|at| values[*at].is_finite()).collect();
     let (Some(&first), Some(&last)) = (known.first(), known.last()) else { return 0 };
-    let step = usual_step(values).filter(|step| step.is_finite()).unwrap_or(0.0);
+    let step = usual_step(values).unwrap_or(0.0);
     for pair in known.windows(2) {
         let slope = (values[pair[1]] - values[pair[0]]) / (pair[1] - pair[0]) as f64;
         (pair[0] + 1..pair[1]).for_each(|at| values[at] = values[at - 1] + slope);

@@ -1,7 +1,7 @@
 //! Maps a sensor's joints to the canonical body, whole and at the standard size.
 
 use super::body::TRUNK_ENDS;
-use super::{BODY_JOINTS, Joint, MISSING, PARENTS, Pose, Recording, Vec3, bones, rest_bone};
+use super::{BODY_JOINTS, Joint, MISSING, PARENTS, Pose, Recording, Vec3, bones, median, rest_bone};
 
 /// With fewer bones than this in a frame, nobody was tracked.
 const FEWEST_BONES: usize = 3;
@@ -49,10 +49,7 @@ fn measure(recording: &Recording, frame: usize) -> Pose {
 fn resize(poses: &mut [Pose]) {
     let standard = Pose::rest().bones.map(|bone| bone.norm());
     let usual: [Option<f32>; BODY_JOINTS] = std::array::from_fn(|bone| {
-        let mut lengths: Vec<f32> = poses.iter().map(|pose| pose.bones[bone].norm()).collect();
-        lengths.retain(|length| length.is_finite() && *length > 0.0);
-        let middle = lengths.len() / 2;
-        (!lengths.is_empty()).then(|| *lengths.select_nth_unstable_by(middle, f32::total_cmp).1)
+        median(poses.iter().map(|pose| pose.bones[bone].norm()).filter(|length| *length > 0.0))
     });
     let (wanted, measured) = bones()
         .filter_map(|bone| Some((standard[bone], usual[bone]?)))

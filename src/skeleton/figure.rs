@@ -60,13 +60,14 @@ pub fn is_tracked(position: &Vec3) -> bool {
 }
 
 /// The value that `share` of the finite `values` lie below.
-pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().filter(|value| value.is_finite()).collect();
+pub fn quantile<T: Copy + Into<f64>>(values: impl IntoIterator<Item = T>, share: f32) -> Option<T> {
+    let mut values: Vec<T> = values.into_iter().filter(|value| (*value).into().is_finite()).collect();
     let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+    Some(*values.select_nth_unstable_by(rank, |a, b| f64::total_cmp(&(*a).into(), &(*b).into())).1)
 }
 
-pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+/// The higher of the middle two, where their number is even.
+pub fn median<T: Copy + Into<f64>>(values: impl IntoIterator<Item = T>) -> Option<T> {
     quantile(values, 0.5)
 }
 

@@ -14,7 +14,7 @@ mod track;
 pub mod words;
 
 pub use body::{BODY_JOINTS, PARENTS, bones, rest_bone};
-pub use figure::{Figure, HUMAN_MISFIT, ROUGH_MISFIT, is_tracked, mean, median};
+pub use figure::{Figure, HUMAN_MISFIT, ROUGH_MISFIT, is_tracked, mean, median, quantile};
 pub use joint::{Joint, Limb, Side};
 pub use layout::{LAYOUTS, Layout, Sensor};
 pub use naming::{Mapping, is_joint_name, map_names};

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::body::TRUNK_ENDS;
-use super::{BODY_JOINTS, Joint, Limb, Pose, Vec3};
+use super::{BODY_JOINTS, Joint, Limb, Pose, Vec3, quantile};
 
 /// Kinect's own rate, assumed where a file gives no time.
 pub const DEFAULT_FPS: f64 = 30.0;
@@ -46,6 +46,11 @@ impl Clock {
             0 => 1.0 / DEFAULT_FPS,
             count => usual.iter().sum::<f64>() / count as f64,
         };
+        Self { times, period }
+    }
+
+    /// For times whose [`Clock::period`] is already known.
+    pub fn with_period(times: Vec<f64>, period: f64) -> Self {
         Self { times, period }
     }
 
@@ -159,6 +164,19 @@ impl Recording {
             found[*joint as usize] = position.iter().all(|value| value.is_finite()).then_some(*position);
         }
         found
+    }
+
+    /// The corners of the box around one frame's joints.
+    pub fn bounds(&self, frame: usize) -> Option<(Vec3, Vec3)> {
+        let corners = self.by_joint(frame).into_iter().flatten().map(|position| (position, position));
+        corners.reduce(|(low, high), (position, _)| (low.inf(&position), high.sup(&position)))
+    }
+
+    /// The body's usual longest side, in the recording's own units.
+    pub fn body_size(&self) -> f32 {
+        let frames = (0..self.frames()).step_by(self.frames() / 200 + 1);
+        let sizes = frames.filter_map(|frame| self.bounds(frame)).map(|(low, high)| (high - low).max());
+        quantile(sizes, 0.75).unwrap_or(1.0).max(1e-6)
     }
 
     /// As [`Recording::by_joint`], with the trunk's ends midway between the shoulders and between the hips
