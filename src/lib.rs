@@ -12,7 +12,9 @@ pub mod labels;
 pub mod matching;
 #[cfg(feature = "cpu")]
 pub mod model;
+pub mod project;
 pub mod protocol;
+pub mod report;
 pub mod skeleton;
 pub mod synth;
 #[cfg(feature = "cpu")]

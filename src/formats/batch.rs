@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use serde::{Deserialize, Serialize};
 
 use super::capture::Capture;
-use super::{Content, FormatError, Options, Parsed, Result, limits, names, opened, parse, series};
+use super::{Content, FormatError, Opened, Options, Parsed, Result, limits, names, opened, parse, series};
 
 /// What files from one exporter have in common, so that one correction can serve them all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,19 +17,29 @@ pub struct Shape {
 
 /// One recording or label file of a batch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Item {
+pub struct Item<R = Opened> {
     /// Inside a zip, as if that were a folder.
     pub path: String,
     /// The paths that were added to give this.
     pub sources: Vec<String>,
     /// Known once points were found, even if they made no body.
     pub shape: Option<Shape>,
-    pub content: std::result::Result<Content, Refusal>,
+    pub content: std::result::Result<Content<R>, Refusal>,
 }
 
 impl Item {
     pub fn refused(path: &str, error: FormatError) -> Item {
         Item { path: path.into(), sources: vec![path.into()], shape: None, content: Err(error.into()) }
+    }
+
+    /// The same item, with its recording in another form.
+    pub fn map<R>(self, change: impl FnOnce(Opened) -> R) -> Item<R> {
+        let content = self.content.map(|content| match content {
+            Content::Recording(opened) => Content::Recording(Box::new(change(*opened))),
+            Content::Labels(file) => Content::Labels(file),
+            Content::Classes(list) => Content::Classes(list),
+        });
+        Item { path: self.path, sources: self.sources, shape: self.shape, content }
     }
 
     pub fn is_foreign(&self) -> bool {

@@ -3,6 +3,7 @@
 //! A reader turns a file into a `Capture`, its points as they stand. `opened` then finds the joints, the
 //! person, the clock and the axes in the same way for every format.
 
+mod archive;
 mod batch;
 mod bvh;
 mod capture;
@@ -25,7 +26,7 @@ mod points;
 pub mod recording_csv;
 pub mod segments_csv;
 mod series;
-mod sheet;
+pub mod sheet;
 mod table;
 mod timing;
 
@@ -34,13 +35,12 @@ use std::io::{BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Zip, archive};
 pub use batch::{Batch, Item, Refusal, Shape};
 pub use error::FormatError;
 use error::Result;
 use label_files::Sorted;
-pub use label_files::{
-    Choices, ClassList, Counting, LabelFile, LabelFormat, Mark, Unplaced, archive, class_list,
-};
+pub use label_files::{Choices, ClassList, Counting, LabelFile, LabelFormat, Mark, Unplaced, class_list};
 use lines::Lines;
 pub use opened::{Opened, Report};
 pub use options::{NAMED_LAYOUT, Options};
@@ -50,8 +50,8 @@ pub use pairing::Pairing;
 const START_BYTES: u64 = 8192;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Content {
-    Recording(Box<Opened>),
+pub enum Content<R = Opened> {
+    Recording(Box<R>),
     Labels(LabelFile),
     Classes(ClassList),
 }

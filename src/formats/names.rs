@@ -6,6 +6,11 @@ use crate::skeleton::words::among;
 
 pub const LABELS_ENDING: &str = ".labels.csv";
 pub const SEGMENTS_ENDING: &str = ".segments.csv";
+pub const PROJECT_ENDING: &str = ".skelseg";
+
+pub fn is_project(path: &str) -> bool {
+    path.to_lowercase().ends_with(PROJECT_ENDING)
+}
 
 /// `path` without its extension, and without a `.labels` or `.segments` before that.
 pub fn stem(path: &str) -> &str {

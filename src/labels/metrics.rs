@@ -25,10 +25,11 @@ pub struct Tally {
     edit_sum: f64,
 }
 
-struct Action {
-    start: usize,
-    end: usize,
-    class: String,
+/// One repetition of `class`, over frames `start..end`.
+pub struct Action<C = String> {
+    pub start: usize,
+    pub end: usize,
+    pub class: C,
 }
 
 impl Tally {
@@ -57,7 +58,9 @@ impl Tally {
             frames,
             right_frames: guessed.iter().zip(&known).filter(|(a, b)| a == b).count(),
             segments: predicted.len() + truth.len(),
-            hits: OVERLAPS.map(|threshold| hits(&predicted, &truth, threshold)),
+            hits: OVERLAPS.map(|threshold| {
+                hits(&predicted, &truth, threshold).iter().filter(|is_hit| **is_hit).count()
+            }),
             recordings: 1,
             edit_sum: edit_similarity(&predicted, &truth),
         }
@@ -96,8 +99,8 @@ fn per_frame(actions: &[Action], frames: usize) -> Vec<Option<&str>> {
     classes
 }
 
-/// A prediction hits when its best-overlapping true segment is close enough and unclaimed.
-fn hits(predicted: &[Action], truth: &[Action], threshold: f64) -> usize {
+/// For each true segment, whether it is the one that some prediction overlaps best, and closely enough.
+pub fn hits<C: PartialEq>(predicted: &[Action<C>], truth: &[Action<C>], threshold: f64) -> Vec<bool> {
     let mut claimed = vec![false; truth.len()];
     for guess in predicted {
         let first = truth.partition_point(|known| known.end <= guess.start);
@@ -110,10 +113,10 @@ fn hits(predicted: &[Action], truth: &[Action], threshold: f64) -> usize {
             claimed[index] = true;
         }
     }
-    claimed.iter().filter(|claimed| **claimed).count()
+    claimed
 }
 
-fn overlap(a: &Action, b: &Action) -> f64 {
+fn overlap<C>(a: &Action<C>, b: &Action<C>) -> f64 {
     (a.end.min(b.end) - a.start.max(b.start)) as f64 / (a.end.max(b.end) - a.start.min(b.start)) as f64
 }
 

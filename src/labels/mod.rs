@@ -4,6 +4,6 @@ mod metrics;
 mod rows;
 mod segment;
 
-pub use metrics::{OVERLAPS, Scores, Tally};
-pub use rows::{LabelError, LabelRow, Resolved, Span, resolve};
+pub use metrics::{Action, OVERLAPS, Scores, Tally, hits};
+pub use rows::{LabelError, LabelRow, Resolved, Span, UNLABELLED_ELSEWHERE, UNLABELLED_TAIL, resolve};
 pub use segment::{Label, Prediction, Segment, actions, class_key, class_names};

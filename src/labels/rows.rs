@@ -7,8 +7,8 @@ use crate::skeleton::Clock;
 
 /// An uncovered stretch is unlabelled, not background, past this many times the file's usual gap and
 /// this many seconds. People mostly stop labelling early, so the tail needs less.
-const UNLABELLED_TAIL: (f64, f64) = (3.0, 3.0);
-const UNLABELLED_ELSEWHERE: (f64, f64) = (6.0, 10.0);
+pub const UNLABELLED_TAIL: (f64, f64) = (3.0, 3.0);
+pub const UNLABELLED_ELSEWHERE: (f64, f64) = (6.0, 10.0);
 
 /// Times read off a video player overshoot the end a little.
 const END_TOLERANCE_S: f64 = 0.5;

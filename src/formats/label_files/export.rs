@@ -1,13 +1,13 @@
 //! Writes a recording's labels for other programs.
 
-use std::io::{Cursor, Write};
+use serde::{Deserialize, Serialize};
 
 use super::elan;
-use crate::formats::{label_csv, names, sheet};
+use crate::formats::{label_csv, sheet};
 use crate::labels::{Label, LabelRow, Segment, Span, resolve};
 use crate::skeleton::Clock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LabelFormat {
     Frames,
     Seconds,
@@ -94,16 +94,6 @@ fn without_plain_background<'a>(segments: &'a [Segment], clock: &Clock) -> Vec<&
     } else {
         segments.iter().collect()
     }
-}
-
-/// A zip of these files, which unpacks inside its own folder whatever they are called.
-pub fn archive(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> std::io::Result<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, bytes) in files {
-        zip.start_file(names::contained(&path), zip::write::SimpleFileOptions::default())?;
-        zip.write_all(&bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }
 
 /// The `mapping.txt` that goes with per-frame files of these segments.

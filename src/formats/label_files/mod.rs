@@ -16,7 +16,7 @@ use super::table::Table;
 use super::{FormatError, Result, cell, label_csv, limits, sheet};
 use crate::labels::{Label, class_key, class_names};
 use crate::skeleton::words::words;
-pub use export::{LabelFormat, archive, class_list};
+pub use export::{LabelFormat, class_list};
 pub use place::{Choices, Unplaced};
 
 /// What the numbers in a label file count.
