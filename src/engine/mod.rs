@@ -3,8 +3,7 @@
 mod error;
 #[cfg(feature = "gpu")]
 mod gpu;
-#[cfg(feature = "worker")]
-mod import;
+mod renaming;
 mod segmenting;
 mod self_check;
 mod self_training;
@@ -25,6 +24,7 @@ use crate::protocol::{DeviceKind, Event, Model, Request, Synthetic, WeightsFile}
 use crate::skeleton::{DEFAULT_FPS, Recording};
 use crate::synth::{Example, Extras, Library, Order, Random, Synthesiser, demo};
 pub use error::EngineError;
+pub use renaming::renamed;
 pub use self_check::Fingerprint;
 
 /// A front end, as the engine sees it.

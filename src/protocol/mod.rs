@@ -1,5 +1,6 @@
 //! What front ends ask of the engine, and what it tells them.
 
+mod jobs;
 mod options;
 #[cfg(feature = "web")]
 pub mod wire;
@@ -9,10 +10,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{Item, Options};
 use crate::labels::Prediction;
 use crate::skeleton::{Dims, Recording};
 use crate::synth::{Example, Order};
+pub use jobs::{Generated, Job, Packed, Reply, ToWorker};
 pub use options::{Preset, TrainOptions};
 
 /// The bytes of a weights file.
@@ -36,7 +37,6 @@ pub enum Request {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
-    Imported(Box<Item>),
     Demo(Vec<(String, Example)>),
     Synthesised(Synthetic),
     Progress(Progress),
@@ -49,31 +49,6 @@ pub enum Event {
     GpuRace {
         gpu_is_faster: bool,
     },
-}
-
-/// What the page sends to a worker.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum ToWorker {
-    Run(Request),
-    /// Reads the files that travel with the message. Answered by an [`Event::Imported`] for each thing in them,
-    /// though what is not at the path `only` may be left out.
-    Import {
-        paths: Vec<String>,
-        options: Options,
-        only: Option<String>,
-    },
-    /// Ends a training early, and keeps the model so far.
-    Stop,
-}
-
-/// What a worker sends back.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum FromWorker {
-    Event(Event),
-    /// Ends the worker's start, and then the answer to each request.
-    Finished(Result<(), String>),
-    /// The worker is of no further use.
-    Crashed(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

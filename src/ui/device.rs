@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::worker::Worker;
-use crate::protocol::{DeviceKind, Event, Request};
+use crate::protocol::{DeviceKind, Job, Reply, ToWorker};
 
 /// Followed by the adapter's name; holds "gpu" or "cpu". The number is the format's version.
 const VERDICT_KEY: &str = "skelseg.faster-device.1:";
@@ -63,7 +63,10 @@ async fn gpu_if_faster() -> Option<Worker> {
     if verdict.is_some() {
         return Some(worker);
     }
-    let Ok(Event::GpuRace { gpu_is_faster }) = worker.ask(Request::RaceGpu).await else { return None };
+    let race = ToWorker::Run { job: Box::new(Job::RaceGpu), motions: Vec::new() };
+    let (Reply::GpuRace { gpu_is_faster }, _) = worker.run(&race, &[], &mut drop).await.ok()?.pop()? else {
+        return None;
+    };
     if let Some(storage) = storage {
         // Without storage, the race is simply run on every visit.
         storage.set_item(&key, if gpu_is_faster { "gpu" } else { "cpu" }).ok();

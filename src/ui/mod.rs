@@ -4,7 +4,8 @@ mod browser;
 mod device;
 mod dropped;
 mod state;
+mod storage;
 mod views;
 mod worker;
 
-pub use views::Page;
+pub use views::page;

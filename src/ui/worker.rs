@@ -6,16 +6,27 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::lock::Mutex;
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, File, MessageEvent, WorkerOptions};
+use web_sys::{Blob, ErrorEvent, MessageEvent, WorkerOptions};
 
-use crate::formats::{Item, Options};
-use crate::protocol::{DeviceKind, Event, FromWorker, Request, ToWorker, wire};
+use crate::protocol::{DeviceKind, Reply, ToWorker, wire};
 
-/// Runs requests one after another. It starts its worker when needed, and again after a crash.
+/// A reply, and the blobs that came with it.
+pub type Parcel = (Reply, Vec<Blob>);
+
+type Replies = Option<UnboundedReceiver<Parcel>>;
+
+pub enum Failure {
+    /// The job cannot be done, for this reason.
+    Refused(String),
+    /// The worker died on the way. A new one might succeed.
+    Crashed,
+}
+
+/// Runs jobs one after another. It starts its worker when needed, and again after a crash.
 pub struct Worker {
     pub device: DeviceKind,
-    /// Held for the length of each request.
-    replies: Mutex<Option<UnboundedReceiver<FromWorker>>>,
+    /// Held for the length of each job.
+    replies: Mutex<Replies>,
     running: RefCell<Option<web_sys::Worker>>,
 }
 
@@ -28,54 +39,24 @@ impl Worker {
         self.ensure_running(&mut *self.replies.lock().await).await
     }
 
-    pub async fn run(&self, request: Request, on_event: impl FnMut(Event)) -> Result<(), String> {
-        self.send(ToWorker::Run(request), &[], on_event).await
-    }
-
-    /// Everything that these files, each with its path, hold. With `only`, the thing at that path is enough.
-    pub async fn import(
+    /// Returns the job's results. Progress, drafts and notices go to `on_the_way` as they come.
+    pub async fn run(
         &self,
-        files: &[(String, File)],
-        options: Options,
-        only: Option<String>,
-    ) -> Result<Vec<Item>, String> {
-        let (paths, files): (Vec<String>, Vec<File>) = files.iter().cloned().unzip();
-        let mut items = Vec::new();
-        let keep = |event| {
-            if let Event::Imported(item) = event {
-                items.push(*item);
-            }
-        };
-        self.send(ToWorker::Import { paths, options, only }, &files, keep).await.map(|()| items)
-    }
-
-    async fn send(
-        &self,
-        message: ToWorker,
-        files: &[File],
-        on_event: impl FnMut(Event),
-    ) -> Result<(), String> {
+        message: &ToWorker,
+        blobs: &[Blob],
+        on_the_way: &mut dyn FnMut(Reply),
+    ) -> Result<Vec<Parcel>, Failure> {
         let mut replies = self.replies.lock().await;
-        self.ensure_running(&mut replies).await?;
-        self.post(&message, files);
-        self.answer(&mut replies, on_event).await
-    }
-
-    /// For the requests that have a single event as their answer.
-    pub async fn ask(&self, request: Request) -> Result<Event, String> {
-        let mut answer = None;
-        self.run(request, |event| answer = Some(event)).await?;
-        answer.ok_or_else(|| "the engine gave no answer".to_owned())
+        self.ensure_running(&mut replies).await.map_err(Failure::Refused)?;
+        self.post(message, blobs);
+        self.answer(&mut replies, on_the_way).await
     }
 
     pub fn stop_training(&self) {
         self.post(&ToWorker::Stop, &[]);
     }
 
-    async fn ensure_running(
-        &self,
-        replies: &mut Option<UnboundedReceiver<FromWorker>>,
-    ) -> Result<(), String> {
+    async fn ensure_running(&self, replies: &mut Replies) -> Result<(), String> {
         if replies.is_some() {
             return Ok(());
         }
@@ -86,51 +67,65 @@ impl Worker {
         let (sender, receiver) = unbounded();
         let failures = sender.clone();
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event| {
-            let message = wire::unpack(&event).unwrap_or_else(|error| FromWorker::Crashed(error.to_string()));
-            sender.unbounded_send(message).ok();
+            let parcel =
+                wire::unpack(&event).unwrap_or_else(|error| (Reply::Crashed(error.to_string()), Vec::new()));
+            sender.unbounded_send(parcel).ok();
         });
         let on_error = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| {
             event.prevent_default();
             let cause = event.dyn_ref().map_or("it could not be loaded".to_owned(), ErrorEvent::message);
-            failures.unbounded_send(FromWorker::Crashed(cause)).ok();
+            failures.unbounded_send((Reply::Crashed(cause), Vec::new())).ok();
         });
         worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
         worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
         self.running.replace(Some(worker));
         *replies = Some(receiver);
-        self.answer(replies, drop).await.inspect_err(|_| self.discard(replies))
+        self.answer(replies, &mut drop).await.map(drop).map_err(|failure| {
+            self.discard(replies);
+            match failure {
+                Failure::Refused(cause) => cause,
+                Failure::Crashed => {
+                    "the engine could not be loaded; check the connection, and try again".into()
+                }
+            }
+        })
     }
 
     async fn answer(
         &self,
-        replies: &mut Option<UnboundedReceiver<FromWorker>>,
-        mut on_event: impl FnMut(Event),
-    ) -> Result<(), String> {
+        replies: &mut Replies,
+        on_the_way: &mut dyn FnMut(Reply),
+    ) -> Result<Vec<Parcel>, Failure> {
+        let mut results = Vec::new();
         while let Some(receiver) = replies {
             match receiver.next().await {
-                Some(FromWorker::Event(event)) => on_event(event),
-                Some(FromWorker::Finished(outcome)) => return outcome,
-                Some(FromWorker::Crashed(cause)) => {
+                Some((Reply::Finished(outcome), _)) => {
+                    return outcome.map(|()| results).map_err(Failure::Refused);
+                }
+                Some((Reply::Crashed(cause), _)) => {
                     leptos::logging::error!("the engine stopped: {cause}");
                     self.discard(replies);
                 }
+                Some((reply @ (Reply::Progress(_) | Reply::Draft(_) | Reply::Notice(_)), _)) => {
+                    on_the_way(reply)
+                }
+                Some(parcel) => results.push(parcel),
                 None => self.discard(replies),
             }
         }
-        Err("the engine could not be loaded, or ran out of memory. Your files are still here: try again"
-            .to_owned())
+        Err(Failure::Crashed)
     }
 
-    fn post(&self, message: &ToWorker, files: &[File]) {
+    fn post(&self, message: &ToWorker, blobs: &[Blob]) {
         if let Some(worker) = &*self.running.borrow() {
-            let (message, transfer) = wire::pack(message, files);
+            let (message, transfer) = wire::pack(message, blobs);
             worker
                 .post_message_with_transfer(&message, &transfer)
                 .expect_throw("a buffer can always be posted");
         }
     }
 
-    fn discard(&self, replies: &mut Option<UnboundedReceiver<FromWorker>>) {
+    fn discard(&self, replies: &mut Replies) {
         *replies = None;
         self.running.take().inspect(web_sys::Worker::terminate);
     }

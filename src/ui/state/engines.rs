@@ -1,4 +1,4 @@
-//! The page's two workers: files are read by one, so that they never wait behind training in the other.
+//! The page's two workers: files and drafts are done by one, so that they never wait behind training in the other.
 
 use std::rc::Rc;
 
@@ -6,15 +6,26 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::Blob;
 
-use super::App;
-use crate::protocol::DeviceKind;
+use super::{Local, State};
+use crate::project::Id;
+use crate::protocol::{DeviceKind, Job, Reply, ToWorker};
 use crate::ui::device::gpu_worker;
-use crate::ui::worker::Worker;
+use crate::ui::worker::{Failure, Parcel, Worker};
 
-pub(super) struct Engines {
-    reader: Rc<Worker>,
-    trainer: Shared<LocalBoxFuture<'static, Rc<Worker>>>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Reader,
+    Trainer,
+}
+
+pub struct Engines {
+    pub forced_device: RwSignal<Option<DeviceKind>>,
+    /// None while it is being chosen.
+    pub device: RwSignal<Option<DeviceKind>>,
+    reader: Local<Rc<Worker>>,
+    trainer: Local<Shared<LocalBoxFuture<'static, Rc<Worker>>>>,
 }
 
 fn cpu_worker() -> Rc<Worker> {
@@ -23,25 +34,29 @@ fn cpu_worker() -> Rc<Worker> {
 
 impl Default for Engines {
     fn default() -> Self {
-        Self { reader: cpu_worker(), trainer: async { cpu_worker() }.boxed_local().shared() }
+        Self {
+            forced_device: RwSignal::default(),
+            device: RwSignal::default(),
+            reader: StoredValue::new_local(cpu_worker()),
+            trainer: StoredValue::new_local(async { cpu_worker() }.boxed_local().shared()),
+        }
     }
 }
 
-impl App {
-    pub fn reader(self) -> Rc<Worker> {
-        self.engines.read_value().reader.clone()
-    }
-
-    /// Waits for the choice of device.
-    pub(super) async fn trainer(self) -> Rc<Worker> {
-        let trainer = self.engines.read_value().trainer.clone();
-        trainer.await
+impl State {
+    /// The trainer waits for the choice of device.
+    pub(super) async fn worker(&self, role: Role) -> Rc<Worker> {
+        match role {
+            Role::Reader => self.engines.reader.get_value(),
+            Role::Trainer => self.engines.trainer.get_value().await,
+        }
     }
 
     /// None leaves the choice to the page.
-    pub fn choose_device(self, forced: Option<DeviceKind>) {
-        self.forced_device.set(forced);
-        self.device.set(None);
+    pub fn choose_device(&'static self, forced: Option<DeviceKind>) {
+        let Engines { forced_device, device, trainer, .. } = self.engines;
+        forced_device.set(forced);
+        device.set(None);
         let choice = async move {
             let gpu = gpu_worker(forced).await.unwrap_or_else(|cause| {
                 self.complain(format!("Using the CPU instead of the GPU: {cause}."));
@@ -49,14 +64,60 @@ impl App {
             });
             gpu.map_or_else(cpu_worker, Rc::new)
         };
-        self.engines.write_value().trainer = choice.boxed_local().shared();
+        trainer.set_value(choice.boxed_local().shared());
         spawn_local(async move {
-            let device = self.trainer().await.device;
-            if self.forced_device.get_untracked() == forced {
-                self.device.set(Some(device));
+            let trainer = self.worker(Role::Trainer).await;
+            if forced_device.get_untracked() == forced {
+                device.set(Some(trainer.device));
             }
-            // A failure here shows when the first file is dropped.
-            self.reader().start().await.ok();
+            // A failure here shows with the first job.
+            self.worker(Role::Reader).await.start().await.ok();
+            trainer.start().await.ok();
         });
+    }
+
+    /// A job that reads these motions.
+    pub(super) async fn run(
+        &'static self,
+        role: Role,
+        job: Job,
+        motions: Vec<Id>,
+        on_the_way: &mut dyn FnMut(Reply),
+    ) -> Result<Vec<Parcel>, String> {
+        let blobs: Option<Vec<Blob>> = motions.iter().map(|id| Some(self.media(*id)?.blob)).collect();
+        let message = ToWorker::Run { job: Box::new(job), motions };
+        self.send(role, &message, &blobs.ok_or("the project has been closed")?, on_the_way).await
+    }
+
+    /// A job for the reader, on the user's own files.
+    pub(super) async fn run_on_files(&'static self, job: Job, files: &[Blob]) -> Result<Vec<Parcel>, String> {
+        self.send(Role::Reader, &ToWorker::Run { job: Box::new(job), motions: Vec::new() }, files, &mut drop)
+            .await
+    }
+
+    /// After a crash, the job is begun again in a new worker, and on the CPU.
+    async fn send(
+        &'static self,
+        role: Role,
+        message: &ToWorker,
+        blobs: &[Blob],
+        on_the_way: &mut dyn FnMut(Reply),
+    ) -> Result<Vec<Parcel>, String> {
+        for is_first_try in [true, false] {
+            let worker = self.worker(role).await;
+            match worker.run(message, blobs, on_the_way).await {
+                Ok(results) => return Ok(results),
+                Err(Failure::Refused(cause)) => return Err(cause),
+                Err(Failure::Crashed) if worker.device == DeviceKind::Gpu => {
+                    self.complain("The GPU stopped working, so the work was restarted on the CPU. Your labels are safe.".into());
+                    self.choose_device(Some(DeviceKind::Cpu));
+                }
+                Err(Failure::Crashed) if is_first_try => {
+                    self.complain("The engine crashed, and was restarted. Your labels are safe.".into());
+                }
+                Err(Failure::Crashed) => {}
+            }
+        }
+        Err("the engine crashed twice, perhaps for lack of memory".into())
     }
 }

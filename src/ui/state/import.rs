@@ -1,210 +1,187 @@
-//! Adding and removing files.
+//! Adding files.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::HashMap;
 
-use gloo_file::futures::read_as_bytes;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::Blob;
 
-use super::{App, Entry, KnownModel, Origin, Refused};
-use crate::formats::names::unique_names;
-use crate::formats::{Content, Item, Opened, Options, Shape};
-use crate::protocol::{Event, Request};
+use super::label_files::Given;
+use super::messages::Notes;
+use super::placing::Filed;
+use super::{Local, Media, Origin, Refused, State, Waiting};
+use crate::formats::names::is_project;
+use crate::formats::{ClassList, Content, Item, Options};
+use crate::project::{Id, Project, Work};
+use crate::protocol::{Job, Packed, Reply};
+use crate::ui::browser::breathe;
 use crate::ui::dropped::Dropped;
 
-/// Notes about files, gathered so that one which many files share is said once.
+/// What the page knows of the files added in this visit. None of it is saved.
 #[derive(Default)]
-pub(super) struct Notes(Vec<(String, Vec<String>)>);
+pub struct Files {
+    pub loading: RwSignal<usize>,
+    /// Labels whose recording has not come yet, or that need an answer first.
+    pub waiting_labels: RwSignal<Vec<Waiting>>,
+    /// Files with points that made no body, which the user may be able to name.
+    pub refused: RwSignal<Vec<Refused>>,
+    /// By motion id.
+    pub origins: RwSignal<HashMap<Id, Origin>>,
+    /// By take id.
+    pub filed: RwSignal<HashMap<Id, Filed>>,
+    /// What the user has corrected for each shape of file.
+    pub(super) corrections: StoredValue<HashMap<String, Options>>,
+    pub(super) class_lists: StoredValue<Vec<ClassList>>,
+    /// The files behind each [`Origin`], to be read again after a correction.
+    pub(super) sources: Local<Vec<Vec<Dropped>>>,
+    /// A project file that was read, until the user says whether to open it.
+    pub offered_project: Local<Option<(Work, HashMap<Id, Media>)>>,
+}
 
-impl Notes {
-    pub fn add(&mut self, path: &str, notes: &[String]) {
-        for note in notes {
-            match self.0.iter_mut().find(|(said, _)| said == note) {
-                Some((_, paths)) => paths.push(path.into()),
-                None => self.0.push((note.clone(), vec![path.into()])),
-            }
-        }
+impl Files {
+    pub(super) fn forget(&self) {
+        self.waiting_labels.write().clear();
+        self.refused.write().clear();
+        self.origins.write().clear();
+        self.filed.write().clear();
+        self.corrections.write_value().clear();
+        self.class_lists.write_value().clear();
     }
+}
 
-    pub fn tell(self, app: App) {
-        for (note, paths) in self.0 {
-            let others =
-                if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-            app.note(format!("{}{others}: {note}", paths[0]));
+/// One drop, correction or answer, with all that follows from it. Undo takes it back as one step.
+pub(super) struct Intake {
+    what: &'static str,
+    has_begun: bool,
+    pub notes: Notes,
+    /// Labels that are to be placed on the takes with these ids.
+    pub labels: Vec<(Id, Given)>,
+}
+
+impl Intake {
+    pub fn edit(&mut self, app: &State, change: impl FnOnce(&mut Project)) {
+        match self.has_begun {
+            true => change(&mut app.work.write().project),
+            false => self.has_begun = app.try_edit(self.what, change),
         }
     }
 }
 
-impl App {
-    pub fn add_files(self, files: impl Future<Output = Vec<Dropped>> + 'static) {
-        self.while_loading(async move {
-            let is_weights = |(path, _): &Dropped| path.to_lowercase().ends_with(".safetensors");
-            let (weights, files): (Vec<_>, Vec<_>) = files.await.into_iter().partition(is_weights);
-            let mut notes = Notes::default();
-            if files.is_empty() && weights.is_empty() {
-                self.note("There were no recordings or labels to add.".into());
-            } else if let Err(cause) = self.add_data(&files, &mut notes).await {
-                self.complain(format!("{}: {cause}", files[0].0));
+/// Something that was read, and its motion file if it is a recording.
+pub(super) type Arrival = (Item<Packed>, Option<Blob>);
+
+fn is_weights((path, _): &Dropped) -> bool {
+    path.to_lowercase().ends_with(".safetensors")
+}
+
+impl State {
+    pub fn add_files(&'static self, files: impl Future<Output = Vec<Dropped>> + 'static) {
+        self.take_in("adding files", async move |intake| {
+            let mut files = files.await;
+            if files.is_empty() {
+                return self.note("There were no recordings or labels to add.".into());
+            }
+            let mut those =
+                |is: fn(&Dropped) -> bool| files.extract_if(.., |file| is(file)).collect::<Vec<_>>();
+            let (projects, weights) = (those(|(path, _)| is_project(path)), those(is_weights));
+            let videos = those(|(_, file)| file.type_().starts_with("video/"));
+            let report = |(path, _): &Dropped, outcome: Result<(), String>| {
+                outcome.unwrap_or_else(|cause| self.complain(format!("{path}: {cause}")));
+            };
+            for file in &projects {
+                report(file, self.add_project(file).await);
+            }
+            if let Some(first) = files.first() {
+                report(first, self.add_data(&files, intake).await);
             }
             for file in &weights {
-                if let Err(cause) = self.add_weights(file).await {
-                    self.complain(format!("{}: {cause}", file.0));
-                }
+                report(file, self.add_weights(file).await);
             }
-            notes
+            match &videos[..] {
+                [] => {}
+                [(_, video)] if files.is_empty() && self.take.read().is_some() => {
+                    self.add_video(video.clone())
+                }
+                _ => self.note(
+                    "To play a video beside a recording, open that recording and add the video by itself."
+                        .into(),
+                ),
+            }
         });
     }
 
     /// Keeps Train disabled until `job` is done and all that follows from new files is in place.
-    pub(super) fn while_loading(self, job: impl Future<Output = Notes> + 'static) {
-        *self.files_loading.write() += 1;
+    pub(super) fn take_in(&'static self, what: &'static str, job: impl AsyncFnOnce(&mut Intake) + 'static) {
+        *self.files.loading.write() += 1;
         spawn_local(async move {
-            let mut notes = job.await;
-            self.rename_entries();
-            self.pair_labels(&mut notes);
-            notes.tell(self);
+            self.opened().await;
+            let mut intake = Intake { what, has_begun: false, notes: Notes::default(), labels: Vec::new() };
+            job(&mut intake).await;
+            self.place_labels(&mut intake).await;
+            intake.notes.tell(self);
             self.segment_the_rest();
-            *self.files_loading.write() -= 1;
+            *self.files.loading.write() -= 1;
         });
     }
 
-    async fn add_weights(self, (path, file): &Dropped) -> Result<(), String> {
-        let bytes =
-            read_as_bytes(&gloo_file::File::from(file.clone())).await.map_err(|error| error.to_string())?;
-        if let Event::Model(model) =
-            self.reader().ask(Request::OpenModel { weights: Arc::new(bytes) }).await?
-        {
-            self.leave_demo();
-            self.adopt_dropped(KnownModel { model, file: Some(path.clone()), trained_on: BTreeSet::new() });
-        }
-        Ok(())
+    pub(super) async fn read_files(
+        &'static self,
+        files: &[Dropped],
+        options: Options,
+        only: Option<String>,
+    ) -> Result<Vec<Arrival>, String> {
+        let (paths, blobs): (Vec<String>, Vec<Blob>) =
+            files.iter().map(|(path, file)| (path.clone(), file.clone().into())).unzip();
+        let replies = self.run_on_files(Job::Import { paths, options, only }, &blobs).await?;
+        let arrival = |(reply, mut blobs): (Reply, Vec<Blob>)| match reply {
+            Reply::Imported(item) => Some((*item, blobs.pop())),
+            _ => None,
+        };
+        Ok(replies.into_iter().filter_map(arrival).collect())
     }
 
-    async fn add_data(self, files: &[Dropped], notes: &mut Notes) -> Result<(), String> {
-        if files.is_empty() {
-            return Ok(());
-        }
+    async fn add_data(&'static self, files: &[Dropped], intake: &mut Intake) -> Result<(), String> {
         let by_path: HashMap<&str, &Dropped> = files.iter().map(|file| (file.0.as_str(), file)).collect();
-        for item in self.reader().import(files, Options::default(), None).await? {
+        let arrivals = self.read_files(files, Options::default(), None).await?;
+        if arrivals.iter().any(|(item, _)| item.content.is_ok() || item.shape.is_some()) {
+            self.leave_demo();
+        }
+        let mut points = Vec::new();
+        for (item, blob) in arrivals {
+            breathe().await;
             let Some(shape) = item.shape.clone() else {
-                self.add_other(item, notes);
+                self.add_other(item, intake);
                 continue;
             };
             let sources = item.sources.iter().filter_map(|path| Some((*by_path.get(path.as_str())?).clone()));
-            self.sources.write_value().push(sources.collect());
-            let options = self.corrections.read_value().get(&shape.key).cloned().unwrap_or_default();
-            let origin =
-                Origin { id: self.sources.read_value().len() - 1, path: item.path.clone(), shape, options };
-            let item =
-                if origin.options == Options::default() { item } else { self.read_again(&origin).await? };
-            self.add_points(origin, item, notes);
+            self.files.sources.write_value().push(sources.collect());
+            let options = self.files.corrections.read_value().get(&shape.key).cloned().unwrap_or_default();
+            let origin = Origin {
+                id: self.files.sources.read_value().len() - 1,
+                path: item.path.clone(),
+                shape,
+                options,
+            };
+            let arrival = if origin.options == Options::default() {
+                (item, blob)
+            } else {
+                self.read_again(&origin).await?
+            };
+            points.push((origin, arrival));
         }
+        self.add_points(points, intake).await;
         Ok(())
     }
 
-    fn add_other(self, Item { path, content, .. }: Item, notes: &mut Notes) {
+    fn add_other(&self, Item { path, content, .. }: Item<Packed>, intake: &mut Intake) {
         match content {
-            Ok(Content::Labels(file)) => {
-                self.leave_demo();
-                self.add_labels(&path, &file);
-            }
-            Ok(Content::Classes(list)) => self.add_class_list(list, notes),
+            Ok(Content::Labels(file)) => self.add_labels(&path, &file),
+            Ok(Content::Classes(list)) => self.add_class_list(list, intake),
             Ok(Content::Recording(_)) => {}
             Err(refusal) if refusal.is_foreign && path.contains('/') => {
-                notes.add(&path, &["not a skeleton or label file, and passed over".into()]);
+                intake.notes.add(&path, &["not a skeleton or label file, and passed over".into()]);
             }
             Err(refusal) => self.complain(format!("{path}: {refusal}")),
         }
-    }
-
-    /// Adds a file in which points were found, as a recording or as a question.
-    pub(super) fn add_points(self, mut origin: Origin, item: Item, notes: &mut Notes) {
-        origin.shape =
-            Shape { points: item.shape.map_or(origin.shape.points, |shape| shape.points), ..origin.shape };
-        let (path, id) = (origin.path.clone(), origin.id);
-        match item.content {
-            Ok(Content::Recording(opened)) => {
-                self.leave_demo();
-                self.refused.write().retain(|refused| refused.origin.path != path);
-                self.add_recording(origin, *opened, notes);
-            }
-            Ok(_) => {}
-            Err(refusal) if !refusal.can_be_corrected || self.entry_from(id).is_some() => {
-                self.complain(format!("{path}: {refusal}"));
-            }
-            Err(refusal) => self.refused.update(|all| {
-                let refused = Refused { origin, cause: refusal.cause };
-                match all.iter_mut().find(|other| other.origin.path == path) {
-                    Some(earlier) => *earlier = refused,
-                    None => all.push(refused),
-                }
-            }),
-        }
-    }
-
-    fn entry_from(self, origin: usize) -> Option<Arc<Entry>> {
-        self.entries
-            .read()
-            .iter()
-            .find(|entry| entry.origin().is_some_and(|found| found.id == origin))
-            .cloned()
-    }
-
-    fn add_recording(self, origin: Origin, mut opened: Opened, notes: &mut Notes) {
-        let (earlier, column) = (self.entry_from(origin.id), opened.labels.take());
-        if earlier.is_none() {
-            notes.add(&origin.path, &opened.report.warnings);
-        }
-        let entry = Entry::read(origin, opened);
-        let bits = |entry: &Entry| {
-            entry.recording.positions.iter().flatten().map(|value| value.to_bits()).collect::<Vec<_>>()
-        };
-        let is_same = |other: &Arc<Entry>| other.path == entry.path && bits(other) == bits(&entry);
-        match &earlier {
-            Some(earlier) => self.replace_entry(earlier, &entry),
-            None if self.entries.read().iter().any(is_same) => return,
-            None => self.add_entry(entry.clone()),
-        }
-        self.carry_labels(&entry, earlier.as_deref(), column, notes);
-    }
-
-    fn replace_entry(self, earlier: &Entry, entry: &Arc<Entry>) {
-        entry.teaches.set(earlier.teaches.get());
-        self.model.write().iter_mut().filter(|known| known.trained_on.contains(&earlier.id)).for_each(
-            |known| {
-                known.trained_on.insert(entry.id);
-            },
-        );
-        self.entries
-            .write()
-            .iter_mut()
-            .filter(|slot| slot.id == earlier.id)
-            .for_each(|slot| *slot = entry.clone());
-        if self.selected.read().as_ref().is_some_and(|selected| selected.id == earlier.id) {
-            self.selected.set(Some(entry.clone()));
-        }
-    }
-
-    pub(super) fn add_entry(self, entry: Arc<Entry>) {
-        if self.selected.read().is_none() {
-            self.selected.set(Some(entry.clone()));
-        }
-        self.entries.write().push(entry);
-    }
-
-    pub fn remove_entry(self, id: usize) {
-        self.entries.write().retain(|entry| entry.id != id);
-        self.selected.set(self.entries.read().first().cloned());
-        self.waiting_labels
-            .write()
-            .retain(|waiting| waiting.question.as_ref().is_none_or(|(entry, _)| *entry != id));
-        self.rename_entries();
-    }
-
-    fn rename_entries(self) {
-        let entries = self.entries.get();
-        let paths: Vec<&str> = entries.iter().map(|entry| entry.path.as_str()).collect();
-        entries.iter().zip(unique_names(&paths)).for_each(|(entry, name)| entry.name.set(name));
     }
 }

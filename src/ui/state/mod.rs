@@ -1,158 +1,191 @@
 //! Everything that the page knows, and the jobs that change it.
 
+mod autosave;
 mod corrections;
+mod cursor;
+mod editing;
 mod engines;
-mod entry;
+mod exports;
 mod import;
-mod labelling;
+mod label_files;
+mod media;
+mod messages;
+mod models;
+mod placing;
+mod projects;
+mod reviewing;
+mod suggesting;
 mod training;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
 use super::browser::query;
-use super::dropped::Dropped;
-use crate::formats::{ClassList, Options};
-use crate::labels::{actions, class_names};
-use crate::protocol::{DeviceKind, Model, Progress, TrainOptions};
-use crate::synth::Example;
+use crate::project::{Class, History, Id, Project, Suggestion, Take, Work};
+use crate::protocol::TrainOptions;
+pub use autosave::Saving;
 pub use corrections::{Origin, Refused};
-use engines::Engines;
-pub use entry::Entry;
-pub use labelling::{Given, Waiting};
+pub use cursor::{Cursor, Picked, Playback, SPEEDS, Selection, Span};
+pub use label_files::{Question, Waiting};
+pub use media::Media;
+pub use messages::{Message, Offer};
+pub use training::Activity;
 
-/// A model, and the recordings that its scores flatter.
-#[derive(Clone)]
-pub struct KnownModel {
-    pub model: Model,
-    /// The weights file that it is, or that it was fine-tuned from. What that was trained on is unknown.
-    pub file: Option<String>,
-    pub trained_on: BTreeSet<usize>,
+/// The one [`State`] lives as long as the page.
+pub type App = &'static State;
+
+type Local<T> = StoredValue<T, LocalStorage>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Label,
+    Overview,
+    Report,
+    Files,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Activity {
-    Idle,
-    Training,
-    Stopping,
-    Segmenting,
+pub enum Dialog {
+    Shortcuts,
+    Class(Id),
+    Order,
+    Advanced,
+    Synthetic,
+    NewProject,
+    OpenProject,
+    Erase,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Message {
-    pub is_error: bool,
-    pub text: String,
-}
-
-#[derive(Clone, Copy)]
-pub struct App {
-    pub entries: RwSignal<Vec<Arc<Entry>>>,
-    pub selected: RwSignal<Option<Arc<Entry>>>,
-    /// Labels whose recording has not come yet, or that need an answer first.
-    pub waiting_labels: RwSignal<Vec<Waiting>>,
-    /// Files with points that made no body, which the user may be able to name.
-    pub refused: RwSignal<Vec<Refused>>,
-    /// What the user has corrected for each shape of file.
-    corrections: StoredValue<HashMap<String, Options>>,
-    class_lists: StoredValue<Vec<ClassList>>,
-    /// The files behind each [`Origin`], to be read again after a correction.
-    sources: StoredValue<Vec<Vec<Dropped>>, LocalStorage>,
-    pub is_demo: RwSignal<bool>,
-    /// The model whose results are shown.
-    pub model: RwSignal<Option<KnownModel>>,
-    /// Whether it was trained here and has not been downloaded.
-    pub model_is_unsaved: RwSignal<bool>,
-    /// The last weights file dropped, and whether Train starts from it.
-    pub dropped_model: RwSignal<Option<KnownModel>>,
-    pub fine_tune: RwSignal<bool>,
-    pub options: RwSignal<TrainOptions>,
-    pub forced_device: RwSignal<Option<DeviceKind>>,
-    /// None while it is being chosen.
-    pub device: RwSignal<Option<DeviceKind>>,
-    pub files_loading: RwSignal<usize>,
-    pub activity: RwSignal<Activity>,
-    pub progress: RwSignal<Vec<Progress>>,
+pub struct State {
+    pub work: RwSignal<Work>,
+    pub history: RwSignal<History>,
+    /// Counts the projects of this visit, so that a job's results never land in the next.
+    epoch: StoredValue<u32>,
+    /// By motion id. That of removed takes stays, for undo.
+    media: Local<HashMap<Id, Media>>,
+    /// By take id.
+    pub videos: RwSignal<HashMap<Id, gloo_file::ObjectUrl>, LocalStorage>,
+    pub classes: Memo<Vec<Class>>,
+    /// Each take's id and NAME.
+    pub names: Memo<Vec<(Id, String)>>,
+    pub is_outdated: Memo<bool>,
+    chosen_take: RwSignal<Option<Id>>,
+    /// The one that is open.
+    pub take: Memo<Option<Arc<Take>>>,
+    /// For the open take: the latest draft, or else the model's.
+    pub suggestions: Memo<Arc<[Suggestion]>>,
+    pub cursor: Cursor,
+    pub tab: RwSignal<Tab>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    /// Fires when the theme or the window's size changes.
+    pub look: Trigger,
     pub messages: RwSignal<Vec<Message>>,
-    /// Every action in any labels or in the model, which fixes their colours.
-    pub classes: Memo<Vec<String>>,
-    engines: StoredValue<Engines, LocalStorage>,
+    /// How many are being written.
+    pub downloads: RwSignal<usize>,
+    pub files: import::Files,
+    pub training: training::Training,
+    pub engines: engines::Engines,
+    pub store: autosave::Store,
 }
 
-impl App {
-    pub fn start() -> Self {
-        let (entries, model) = (RwSignal::new(Vec::<Arc<Entry>>::new()), RwSignal::new(None::<KnownModel>));
-        let classes = Memo::new(move |_| {
-            let labels: Vec<_> = entries.read().iter().filter_map(|entry| entry.labels.get()).collect();
-            let model = model.read();
-            let known = model.iter().flat_map(|known| &known.model.classes).map(String::as_str);
-            class_names(known.chain(labels.iter().flat_map(|labels| actions(labels))))
-        });
+impl State {
+    pub fn start() -> App {
+        let (work, chosen_take) = (RwSignal::new(Work::default()), RwSignal::new(None));
         let steps = query("steps").and_then(|steps| steps.parse().ok()).filter(|steps| *steps > 0);
-        let app = Self {
-            entries,
-            model,
-            classes,
-            selected: RwSignal::default(),
-            waiting_labels: RwSignal::default(),
-            refused: RwSignal::default(),
-            corrections: StoredValue::default(),
-            class_lists: StoredValue::default(),
-            sources: StoredValue::new_local(Vec::new()),
-            is_demo: RwSignal::default(),
-            model_is_unsaved: RwSignal::default(),
-            dropped_model: RwSignal::default(),
-            fine_tune: RwSignal::default(),
-            options: RwSignal::new(TrainOptions { steps, ..TrainOptions::default() }),
-            forced_device: RwSignal::default(),
-            device: RwSignal::default(),
-            files_loading: RwSignal::default(),
-            activity: RwSignal::new(Activity::Idle),
-            progress: RwSignal::default(),
+        let training = training::Training::new(TrainOptions { steps, ..TrainOptions::default() });
+        let take = Memo::new(move |_| {
+            let project = &work.read().project;
+            chosen_take.get().and_then(|id| project.take(id)).or(project.takes.first()).cloned()
+        });
+        let draft = training.draft;
+        let suggestions = Memo::new(move |_| match (take.get(), draft.get()) {
+            (Some(take), Some((motion, draft))) if motion == take.motion.id => {
+                work.read().project.up_to_date(&draft).into()
+            }
+            (Some(take), _) => work.read().suggestions(&take).into(),
+            (None, _) => Arc::default(),
+        });
+        // Names are slow to work out, and change only with the list of takes.
+        let ids = Memo::new(move |_| {
+            work.read().project.takes.iter().map(|take| (take.id, take.path.clone())).collect::<Vec<_>>()
+        });
+        let names = Memo::new(move |_| {
+            ids.get().into_iter().map(|(id, _)| id).zip(work.read_untracked().project.names()).collect()
+        });
+        let app: App = Box::leak(Box::new(Self {
+            work,
+            history: RwSignal::default(),
+            epoch: StoredValue::default(),
+            media: StoredValue::new_local(HashMap::new()),
+            videos: RwSignal::new_local(HashMap::new()),
+            classes: Memo::new(move |_| work.read().project.classes.clone()),
+            names,
+            is_outdated: Memo::new(move |_| work.read().is_outdated()),
+            chosen_take,
+            take,
+            suggestions,
+            cursor: Cursor::default(),
+            tab: RwSignal::new(Tab::Label),
+            dialog: RwSignal::default(),
+            look: Trigger::new(),
             messages: RwSignal::default(),
-            engines: StoredValue::new_local(Engines::default()),
-        };
+            downloads: RwSignal::default(),
+            files: import::Files::default(),
+            training,
+            engines: engines::Engines::default(),
+            store: autosave::Store::default(),
+        }));
         app.choose_device(query("device").and_then(|name| name.parse().ok()));
+        app.follow_open_take();
+        app.keep_drafting();
+        app.keep_saving();
         app
     }
 
-    pub fn is_busy(self) -> bool {
-        self.files_loading.get() > 0 || self.activity.get() != Activity::Idle
+    pub fn is_busy(&self) -> bool {
+        self.is_loading() || self.training.activity.get() != Activity::Idle
     }
 
-    pub fn leaving_loses_work(self) -> bool {
-        !self.is_demo.get() && (self.model_is_unsaved.get() || self.activity.get() == Activity::Training)
+    pub fn is_loading(&self) -> bool {
+        self.files.loading.get() > 0 || self.store.saving.get() == Saving::Opening
     }
 
-    /// The recordings that Train would learn from.
-    pub fn teachers(self) -> Vec<Arc<Entry>> {
-        self.entries
-            .read()
-            .iter()
-            .filter(|entry| entry.teaches.get() && entry.labels.read().is_some())
-            .cloned()
-            .collect()
+    pub fn name(&self, take: Id) -> String {
+        self.names.read().iter().find(|(id, _)| *id == take).map(|(_, name)| name.clone()).unwrap_or_default()
     }
 
-    pub fn examples(self) -> Vec<Example> {
-        let example =
-            |entry: &Arc<Entry>| Some(Example::new(entry.recording.clone(), entry.labels.get()?.to_vec()));
-        self.teachers().iter().filter_map(example).collect()
+    /// Changes the project as one step, which undo calls `what`.
+    pub fn edit(&self, what: &'static str, change: impl FnOnce(&mut Project)) {
+        self.try_edit(what, change);
     }
 
-    pub fn complain(self, text: String) {
-        self.say(Message { is_error: true, text });
+    /// False if nothing changed, and so there is no step.
+    fn try_edit(&self, what: &'static str, change: impl FnOnce(&mut Project)) -> bool {
+        let before = self.work.read_untracked().project.clone();
+        change(&mut self.work.write().project);
+        self.history.write().record(what, before, &self.work.read_untracked().project)
     }
 
-    pub fn note(self, text: String) {
-        self.say(Message { is_error: false, text });
+    /// Changes the open take as one step.
+    pub fn edit_take(&self, what: &'static str, change: impl FnOnce(&mut Take)) {
+        if let Some(id) = self.take.get_untracked().map(|take| take.id) {
+            self.edit(what, |project| project.change_take(id, change));
+        }
     }
 
-    fn say(self, message: Message) {
-        self.messages.update(|messages| {
-            messages.retain(|said| *said != message);
-            messages.push(message);
-        });
+    /// `step` is undo or redo. The take that it changes is opened, so that the user sees it happen.
+    pub fn travel(&'static self, step: fn(&mut History, &mut Project)) {
+        let before = self.work.read_untracked().project.takes.clone();
+        step(&mut self.history.write(), &mut self.work.write().project);
+        let after = self.work.read_untracked().project.takes.clone();
+        let changed: Vec<_> =
+            after.iter().filter(|take| !before.iter().any(|old| Arc::ptr_eq(old, take))).collect();
+        if let [take] = changed[..] {
+            self.open_take(take.id);
+        }
+        self.cursor.selection.set(None);
+        self.segment_the_rest();
     }
 }

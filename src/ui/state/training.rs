@@ -1,153 +1,177 @@
-//! Training, segmenting, and the demo that does both.
+//! Training a model, and checking how well the labels teach.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Activity, App, Entry, KnownModel};
-use crate::protocol::{Event, Request};
-use crate::synth::Example;
-use crate::synth::demo::TRAINING_RECORDINGS;
+use super::State;
+use super::engines::Role;
+use crate::project::{Assessment, Check, Doubt, Fold, Id, Learned, Project, Renamed, Suggestion};
+use crate::protocol::{Job, Model, Progress, Reply, TrainOptions, WeightsFile};
 
-impl App {
-    pub fn train(self) {
-        let teachers = self.teachers();
-        if teachers.is_empty() {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Idle,
+    Training,
+    /// The first or second of a check's trainings, from 0.
+    Checking(usize),
+    Stopping,
+    Segmenting,
+}
+
+pub(super) type Known = (Learned, WeightsFile);
+
+pub struct Training {
+    pub activity: RwSignal<Activity>,
+    pub progress: RwSignal<Vec<Progress>>,
+    pub options: RwSignal<TrainOptions>,
+    /// Whether Train starts from the current model.
+    pub continues: RwSignal<bool>,
+    /// The model so far.
+    pub(super) draft_model: RwSignal<Option<Known>>,
+    /// Its suggestions for one motion.
+    pub draft: RwSignal<Option<(Id, Arc<[Suggestion]>)>>,
+    /// What Review next has already shown.
+    pub(super) passed: StoredValue<Vec<Doubt>>,
+    /// The model that a weights file replaced.
+    pub(super) replaced: StoredValue<Option<Known>>,
+}
+
+impl Training {
+    pub(super) fn new(options: TrainOptions) -> Self {
+        Self {
+            activity: RwSignal::new(Activity::Idle),
+            progress: RwSignal::default(),
+            options: RwSignal::new(options),
+            continues: RwSignal::new(true),
+            draft_model: RwSignal::default(),
+            draft: RwSignal::default(),
+            passed: StoredValue::default(),
+            replaced: StoredValue::default(),
+        }
+    }
+
+    pub(super) fn forget(&self) {
+        self.progress.write().clear();
+        self.draft_model.set(None);
+        self.draft.set(None);
+        self.replaced.set_value(None);
+    }
+}
+
+impl State {
+    pub fn can_train(&self) -> bool {
+        !self.is_busy() && !self.names.read().is_empty()
+    }
+
+    pub fn train(&'static self) {
+        let work = self.work.get_untracked();
+        if work.project.teachers().next().is_none() {
             return self.complain(
-                "There are no labels to learn from. Add NAME.labels.csv for a recording NAME.csv.".into(),
+                "There are no labels to learn from yet. Drag along the Labels lane to make some.".into(),
             );
         }
-        let base = self.dropped_model.get().filter(|_| self.fine_tune.get());
-        let from = base.as_ref().map(|base| base.model.weights.clone());
-        let mut options = self.options.get();
-        options.preset = options.preset.filter(|_| from.is_none());
-        // Held-out recordings stay out altogether, so that their scores speak for new ones.
-        let others: Vec<_> = self
-            .entries
-            .read()
-            .iter()
-            .filter(|entry| entry.labels.read().is_none())
-            .map(|entry| entry.recording.clone())
-            .collect();
-        let examples = self.examples().into_iter().chain(Example::unlabelled(&others)).collect();
-        let request = Request::Train { examples, options, from };
-        let (file, for_demo) = (base.and_then(|base| base.file), self.is_demo.get());
-        self.activity.set(Activity::Training);
-        self.progress.set(Vec::new());
-        spawn_local(async move {
-            let trainer = self.trainer().await;
-            let on_event = |event| match event {
-                // The user's own files have replaced the demo.
-                _ if for_demo && !self.is_demo.get() => trainer.stop_training(),
-                Event::Progress(progress) => {
-                    self.progress.write().push(progress);
-                    if self.activity.get() == Activity::Stopping {
-                        trainer.stop_training();
+        let continues = self.training.continues.get_untracked();
+        let origin = work.project.origin_of_model(work.model.as_ref().filter(|_| continues));
+        self.occupy(Activity::Training, async move {
+            // Classes are matched by the names that they had at the start, whatever the user does meanwhile.
+            let known =
+                |model: Model| (origin.knowing(&model.classes, &mut work.project.clone()), model.weights);
+            let on_draft = |model| self.training.draft_model.set(Some(known(model)));
+            let trained = self.learn(&work.project, work.model_file().filter(|_| continues), on_draft).await;
+            self.training.draft_model.set(None);
+            trained.map(|model| model.into_iter().for_each(|model| self.adopt(known(model))))
+        });
+    }
+
+    /// Trains twice, each time without half of the labels, and scores on that half.
+    pub fn check(&'static self) {
+        let (project, epoch) = (self.work.read_untracked().project.clone(), self.epoch.get_value());
+        let Some(folds) = project.folds() else { return };
+        self.occupy(Activity::Checking(0), async move {
+            let mut assessment = Assessment::default();
+            for (index, Fold { mut taught, hidden }) in folds.into_iter().enumerate() {
+                self.training.activity.set(Activity::Checking(index));
+                let Some(model) = self.learn(&taught, None, drop).await? else { return Ok(()) };
+                let known = (Learned::default().knowing(&model.classes, &mut taught), model.weights);
+                for (take, truth) in hidden {
+                    let mut found = Vec::new();
+                    for run in take.labelled_runs(&truth) {
+                        found.extend(self.suggest(Role::Trainer, &known, &take, run).await?.iter());
+                    }
+                    assessment.add(take.id, &truth, &found, &known.0, &taught);
+                    if self.training.activity.get_untracked() == Activity::Stopping
+                        || epoch != self.epoch.get_value()
+                    {
+                        return Ok(());
                     }
                 }
-                Event::Notice(notice) => self.note(notice),
-                Event::Model(model) => {
-                    self.adopt(KnownModel {
-                        model,
-                        file: file.clone(),
-                        trained_on: teachers.iter().map(|entry| entry.id).collect(),
-                    });
+            }
+            match assessment.score() {
+                Some(_) => {
+                    self.work.write().check = Some(Check { assessment, fingerprint: project.fingerprint() })
                 }
-                _ => {}
-            };
-            if let Err(cause) = trainer.run(request, on_event).await {
+                None => self.note(
+                    "Nothing could be scored: label each action at least twice, best in two recordings."
+                        .into(),
+                ),
+            }
+            self.training.progress.write().clear();
+            Ok(())
+        });
+    }
+
+    fn occupy(&'static self, activity: Activity, job: impl Future<Output = Result<(), String>> + 'static) {
+        self.training.activity.set(activity);
+        self.training.progress.write().clear();
+        spawn_local(async move {
+            if let Err(cause) = job.await {
                 self.complain(format!("Training failed: {cause}."));
             }
-            self.activity.set(Activity::Idle);
+            self.training.activity.set(Activity::Idle);
             self.segment_the_rest();
         });
     }
 
+    /// None if the project was replaced meanwhile.
+    async fn learn(
+        &'static self,
+        project: &Project,
+        from: Option<Renamed>,
+        on_draft: impl Fn(Model),
+    ) -> Result<Option<Model>, String> {
+        let (epoch, lessons, mut options) =
+            (self.epoch.get_value(), project.lessons(), self.training.options.get_untracked());
+        options.preset = options.preset.filter(|_| from.is_none());
+        let stop = || spawn_local(async { self.worker(Role::Trainer).await.stop_training() });
+        let mut on_the_way = |reply| match reply {
+            _ if epoch != self.epoch.get_value() => stop(),
+            Reply::Progress(progress) => {
+                // A restart after a crash, or a check's second training, begins a new curve.
+                self.training.progress.update(|all| {
+                    all.truncate(all.partition_point(|earlier| earlier.step < progress.step));
+                    all.push(progress);
+                });
+                if self.training.activity.get_untracked() == Activity::Stopping {
+                    stop();
+                }
+            }
+            Reply::Draft(model) => on_draft(model),
+            Reply::Notice(notice) => self.note(notice),
+            _ => {}
+        };
+        let motions = lessons.motions().collect();
+        let mut replies =
+            self.run(Role::Trainer, Job::Train { lessons, options, from }, motions, &mut on_the_way).await?;
+        Ok(match replies.pop() {
+            Some((Reply::Model(model), _)) if epoch == self.epoch.get_value() => Some(model),
+            _ => None,
+        })
+    }
+
     /// The worker is told at its next report, by when it has surely begun.
-    pub fn stop(self) {
-        self.activity.set(Activity::Stopping);
-    }
-
-    pub(super) fn adopt_dropped(self, known: KnownModel) {
-        self.dropped_model.set(Some(known.clone()));
-        self.fine_tune.set(true);
-        if self.activity.get() == Activity::Idle {
-            self.progress.set(Vec::new());
-        }
-        self.adopt(known);
-    }
-
-    fn adopt(self, known: KnownModel) {
-        self.model_is_unsaved.set(!known.trained_on.is_empty());
-        self.model.set(Some(known));
-        self.entries.read().iter().for_each(|entry| entry.predictions.set(None));
-    }
-
-    /// Runs the model on every recording that has no results from it, unless a running job will.
-    pub(super) fn segment_the_rest(self) {
-        if self.activity.get() != Activity::Idle || self.model.read().is_none() {
-            return;
-        }
-        self.activity.set(Activity::Segmenting);
-        spawn_local(async move {
-            let weights = || Some(self.model.read().as_ref()?.model.weights.clone());
-            let pending =
-                || self.entries.read().iter().find(|entry| entry.predictions.read().is_none()).cloned();
-            while let Some((entry, used)) = pending().zip(weights()) {
-                let request = Request::Segment { weights: used.clone(), recording: entry.recording.clone() };
-                let mut predictions = Vec::new();
-                let on_event = |event| match event {
-                    Event::Segmented(found) => predictions = found,
-                    Event::Notice(notice) => self.note(format!("{}: {notice}", entry.path)),
-                    _ => {}
-                };
-                if let Err(cause) = self.trainer().await.run(request, on_event).await {
-                    self.complain(format!("{}: {cause}", entry.path));
-                }
-                if weights().is_some_and(|current| Arc::ptr_eq(&current, &used)) {
-                    entry.predictions.set(Some(predictions.into()));
-                }
-            }
-            self.activity.set(Activity::Idle);
-        });
-    }
-
-    /// The demo never mixes with the user's own work.
-    pub fn can_demo(self) -> bool {
-        let is_empty = self.entries.read().is_empty() && self.model.read().is_none();
-        !self.is_busy() && (is_empty || self.is_demo.get())
-    }
-
-    pub fn run_demo(self) {
-        self.leave_demo();
-        *self.files_loading.write() += 1;
-        spawn_local(async move {
-            let answer = self.reader().ask(Request::Demo).await;
-            *self.files_loading.write() -= 1;
-            let Ok(Event::Demo(recordings)) = answer else {
-                return self.complain(format!("The demo failed: {}.", answer.err().unwrap_or_default()));
-            };
-            self.is_demo.set(true);
-            for (index, (name, example)) in recordings.into_iter().enumerate() {
-                let entry = Entry::new(name, example.recording);
-                entry.labels.set(Some(example.segments.into()));
-                entry.teaches.set(index < TRAINING_RECORDINGS);
-                self.add_entry(entry);
-            }
-            self.selected.set(self.entries.read().get(TRAINING_RECORDINGS).cloned());
-            self.train();
-        });
-    }
-
-    pub(super) fn leave_demo(self) {
-        if self.is_demo.get() {
-            self.is_demo.set(false);
-            self.entries.set(Vec::new());
-            self.selected.set(None);
-            self.model.set(None);
-            self.model_is_unsaved.set(false);
-            self.progress.set(Vec::new());
-        }
+    pub fn stop(&self) {
+        self.training.activity.set(Activity::Stopping);
     }
 }

@@ -8,11 +8,9 @@ const MOST_POINTS: usize = 300;
 const SMOOTHING: f32 = 0.2;
 
 /// The smoothed loss over the steps, on a logarithmic scale.
-#[component]
-pub fn LossCurve() -> impl IntoView {
-    let app = expect_context::<App>();
+pub fn loss_curve(app: App) -> AnyView {
     let points = move || {
-        let progress = app.progress.read();
+        let progress = app.training.progress.read();
         // Single batches differ so much that the trend would be lost.
         let smoothed = progress.iter().scan(None, |mean: &mut Option<f32>, report| {
             let log = report.loss.max(1e-6).ln();
@@ -29,17 +27,19 @@ pub fn LossCurve() -> impl IntoView {
             .collect::<String>()
     };
     let latest = move || {
-        app.progress
+        app.training
+            .progress
             .read()
             .last()
             .map(|report| format!("Loss {:.2} at step {} of {}", report.loss, report.step, report.steps))
     };
     view! {
-        <figure class="loss" hidden=move || app.progress.read().is_empty()>
+        <figure class="loss" hidden=move || app.training.progress.read().is_empty()>
             <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="Loss curve">
                 <polyline points=points />
             </svg>
             <figcaption class="quiet">{latest}</figcaption>
         </figure>
     }
+    .into_any()
 }

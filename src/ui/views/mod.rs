@@ -1,104 +1,90 @@
 //! What the page shows.
 
-mod choice;
-mod corrections;
+mod classes;
+mod dialogs;
+mod files;
 mod header;
-mod labels_view;
+mod kit;
+mod label;
 mod loss_curve;
 mod messages;
-mod player;
-mod questions;
-mod reading_view;
+mod next_step;
+mod order;
+mod overview;
 mod recording_list;
-mod recording_view;
-mod results;
+mod report;
 mod settings;
-mod skeleton;
-mod strip;
-mod style;
-mod surface;
-mod synthetic_view;
-mod train_panel;
+mod shortcuts;
+mod synthetic;
 mod welcome;
 
 use leptos::ev;
 use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
 
-use super::dropped;
-use super::state::App;
+use super::state::{App, Saving, State, Tab};
+use super::{browser, dropped};
 
-#[component]
-pub fn Page() -> impl IntoView {
-    let app = App::start();
-    provide_context(app);
+pub fn page() -> AnyView {
+    let app = State::start();
     window_event_listener(ev::beforeunload, move |event| {
         if app.leaving_loses_work() {
             event.prevent_default();
         }
     });
-    let dragging = accept_drops(app);
-    view! {
-        <header::Header />
-        <messages::Messages />
-        <questions::Questions />
-        <main aria-busy=move || (app.files_loading.get() > 0).to_string()>
-            <Show when=move || !app.entries.read().is_empty() fallback=welcome::Welcome>
-                <recording_list::RecordingList />
-                <Stage />
-            </Show>
-            <aside aria-label="Model">
-                <train_panel::TrainPanel />
-                <results::Results />
-                <settings::Settings />
-            </aside>
-        </main>
-        <div class="drop-cover" hidden=move || !dragging.get()>"Drop recordings, labels or weights"</div>
+    window_event_listener(ev::resize, move |_| app.look.notify());
+    if let Some(theme) = browser::prefers("color-scheme: dark") {
+        theme.set_onchange(Some(
+            Closure::<dyn Fn()>::new(move || app.look.notify()).into_js_value().unchecked_ref(),
+        ));
     }
+    shortcuts::listen(app);
+    let (dragging, is_elsewhere) =
+        (accept_drops(app), Memo::new(move |_| app.store.saving.get() == Saving::Elsewhere));
+    view! {
+        {move || if is_elsewhere.get() { messages::other_tab(app) } else { workspace(app) }}
+        <div class="drop-cover" hidden=move || !dragging.get()>"Drop recordings, labels, weights or a project"</div>
+    }
+    .into_any()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tab {
-    Recording,
-    Reading,
-    Labels,
-    Synthetic,
-}
-
-/// The middle of the page: the selected recording, or a sample of what training sees.
-#[component]
-fn Stage() -> impl IntoView {
-    let app = expect_context::<App>();
-    let open = RwSignal::new(Tab::Recording);
-    let leave_synthetic = move || {
-        if open.get_untracked() == Tab::Synthetic {
-            open.set(Tab::Recording);
-        }
-    };
-    Effect::watch(move || app.selected.track(), move |_, _, _| leave_synthetic(), false);
-    let tab = move |name: &'static str, tab: Tab| {
+fn workspace(app: App) -> AnyView {
+    // Nothing while the stored project opens, so that the welcome does not flash past.
+    let shown = Memo::new(|_| match app.names.read().is_empty() {
+        true if app.store.saving.get() == Saving::Opening => None,
+        is_empty => Some((!is_empty).then(|| app.tab.get())),
+    });
+    let has_list = Memo::new(move |_| matches!(shown.get(), Some(Some(Tab::Label | Tab::Files))));
+    let list = move || {
         view! {
-            <button role="tab" aria-selected=move || (open.get() == tab).to_string() on:click=move |_| open.set(tab)>
-                {name}
-            </button>
+            <nav aria-label="Recordings">
+                <h2>{|| kit::words::counted(app.names.read().len(), "recording")}</h2>
+                <p class="remark" hidden=|| !app.work.read().is_demo>"Synthetic demo: these performers are generated."</p>
+                {recording_list::recording_list(app, 60)}
+            </nav>
         }
     };
-    let shown = move || match open.get() {
-        Tab::Recording => {
-            app.selected.get().map(|entry| view! { <recording_view::RecordingView entry /> }).into_any()
-        }
-        Tab::Reading => view! { <reading_view::ReadingView /> }.into_any(),
-        Tab::Labels => view! { <labels_view::LabelsView /> }.into_any(),
-        Tab::Synthetic => view! { <synthetic_view::SyntheticView /> }.into_any(),
+    let stage = move || {
+        Some(match shown.get()? {
+            None => welcome::welcome(),
+            Some(Tab::Label) => label::label_tab(app),
+            Some(Tab::Overview) => overview::overview_tab(app),
+            Some(Tab::Report) => report::report_tab(app),
+            Some(Tab::Files) => files::files_tab(app),
+        })
     };
     view! {
-        <section class="stage" aria-label="Viewer">
-            <div role="tablist">
-                {tab("Recording", Tab::Recording)} {tab("How it was read", Tab::Reading)}
-                {tab("Label files", Tab::Labels)} {tab("Synthetic preview", Tab::Synthetic)}
-            </div>
-            {shown}
-        </section>
+        {header::header(app)}
+        <div class="workspace">
+            {move || has_list.get().then(list)}
+            <main aria-busy=|| app.is_loading().to_string()>
+                {messages::storage_warning(app)}{messages::messages(app)}{files::questions(app)}{stage}
+            </main>
+            <aside aria-label="Next step">{next_step::next_step_panel(app)}{classes::class_list(app)}{next_step::downloads(app)}</aside>
+        </div>
+        {dialogs::dialogs(app)}
     }
+    .into_any()
 }
 
 /// Makes the whole window a drop target. The signal is true while files are held over it.
@@ -113,10 +99,10 @@ fn accept_drops(app: App) -> RwSignal<bool> {
     });
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
-        dragging.set(false);
         if let Some(data) = event.data_transfer() {
             app.add_files(dropped::from_drop(&data));
         }
+        dragging.set(false);
     });
     dragging
 }

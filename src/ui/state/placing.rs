@@ -1,0 +1,132 @@
+//! Puts a label file's labels on their take, but never over the user's own without asking.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::import::Intake;
+use super::label_files::Given;
+use super::{Question, State, Waiting};
+use crate::formats::{LabelFile, Unplaced};
+use crate::labels::Segment;
+use crate::project::{Id, Labelling, Project, Take};
+use crate::ui::browser::breathe;
+
+/// A file's labels, and what they made of their take's labels and order.
+pub struct Filed {
+    pub given: Given,
+    made: (Labelling, Vec<Id>),
+}
+
+enum Placed {
+    Segments(Vec<Segment>),
+    Order(Vec<String>),
+}
+
+impl Placed {
+    /// Whether it would replace something else that `take` has.
+    fn displaces(&self, take: &Take, project: &Project) -> bool {
+        match self {
+            Placed::Segments(segments) => {
+                take.labels.labelled_frames() > 0 && project.segments(&take.labels) != *segments
+            }
+            Placed::Order(order) => !take.order.is_empty() && project.order_names(take) != *order,
+        }
+    }
+
+    fn apply(self, take: &Take, project: &mut Project) {
+        match self {
+            Placed::Segments(segments) => {
+                let labels = project.labelling_for(&segments, take.motion.frames);
+                project.change_take(take.id, |take| take.labels = labels);
+            }
+            Placed::Order(order) => {
+                let order = order.iter().map(|name| project.class_for(name)).collect();
+                project.change_take(take.id, |take| take.order = order);
+            }
+        }
+    }
+}
+
+impl State {
+    /// The file that gave a take its labels, unless the user has changed them since.
+    pub fn unedited_labels(&self, take: Id) -> Option<Given> {
+        let (work, filed) = (self.work.read(), self.files.filed.read());
+        let (take, Filed { given, made }) = (work.project.take(take)?, filed.get(&take)?);
+        (take.labels == made.0 && take.order == made.1).then(|| given.clone())
+    }
+
+    /// Places the intake's labels, and any waiting ones that have found their recording.
+    pub(super) async fn place_labels(&self, intake: &mut Intake) {
+        let mut assignments = std::mem::take(&mut intake.labels);
+        let is_assigned =
+            |given: &Given| assignments.iter().any(|(_, other)| Arc::ptr_eq(&other.file, &given.file));
+        self.files.waiting_labels.write().retain(|waiting| !is_assigned(&waiting.given));
+        assignments.extend(self.pair_labels().await);
+        let mut displaced = BTreeSet::new();
+        for (id, given) in assignments {
+            breathe().await;
+            self.files
+                .waiting_labels
+                .write()
+                .retain(|waiting| !Arc::ptr_eq(&waiting.given.file, &given.file));
+            let Some(take) = self.work.read().project.take(id).cloned() else { continue };
+            match self.place(&take, &given, intake) {
+                Ok(placed) => {
+                    displaced.extend(take.classes());
+                    intake.edit(self, |project| {
+                        placed.apply(&take, project);
+                        project.change_take(id, |take| take.is_assisted |= given.choices.accept_predictions);
+                    });
+                    let made = self
+                        .work
+                        .read()
+                        .project
+                        .take(id)
+                        .map(|take| (take.labels.clone(), take.order.clone()));
+                    self.files.filed.write().extend(made.map(|made| (id, Filed { given, made })));
+                }
+                Err(Question::Unplaced(Unplaced::Fault(cause))) => {
+                    self.complain(format!("{}: {cause}", given.path))
+                }
+                Err(question) => {
+                    self.files.waiting_labels.write().push(Waiting {
+                        given,
+                        is_whole: false,
+                        question: Some((id, question)),
+                    });
+                }
+            }
+        }
+        if !displaced.is_empty() {
+            self.work.write().drop_unused_classes(displaced);
+        }
+    }
+
+    fn place(&self, take: &Take, given: &Given, intake: &mut Intake) -> Result<Placed, Question> {
+        let mut file = LabelFile::clone(&given.file);
+        self.files.class_lists.read_value().iter().rev().for_each(|list| file.name_classes(list));
+        let outline = self.media.read_value()[&take.motion.id].outline.clone();
+        let (placed, notes) =
+            match file.order(Some(&outline.clock), &given.choices).map_err(Question::Unplaced)? {
+                Some(order) => {
+                    (Placed::Order(order), vec!["read as the order of actions, without their times".into()])
+                }
+                None => {
+                    let resolved = file.place(&outline.clock, outline.numbers.as_deref(), &given.choices);
+                    resolved
+                        .map(|resolved| (Placed::Segments(resolved.segments), resolved.notes))
+                        .map_err(Question::Unplaced)?
+                }
+            };
+        if !given.may_replace
+            && self.unedited_labels(take.id).is_none()
+            && placed.displaces(take, &self.work.read().project)
+        {
+            return Err(Question::Replace);
+        }
+        intake.notes.add(&given.path, &notes);
+        Ok(placed)
+    }
+}

@@ -1,0 +1,99 @@
+//! Walking through segments, and accepting suggestions.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+
+use super::{Picked, State, Tab};
+use crate::project::{Doubt, Suggestion, Tag};
+use crate::ui::browser::prefers;
+
+/// A segment under review is shown amid at least this many seconds.
+const REVIEW_CONTEXT_S: f64 = 30.0;
+
+impl State {
+    /// Selects what the open take has at `frame`: a label, or if `or_suggestion`, a suggestion where there is none.
+    pub fn select_at(&self, frame: usize, or_suggestion: bool) {
+        match self.take.get().and_then(|take| take.labels.at(frame)) {
+            Some(found) if found.tag != Tag::Unlabelled => self.select(Picked::Label, found.frames()),
+            Some(open) if or_suggestion => {
+                let found =
+                    self.suggestion_at(frame).map(|found| found.stretch.within(&open.frames()).frames());
+                self.select(Picked::Suggestion, found.unwrap_or(0..0));
+            }
+            _ => self.cursor.selection.set(None),
+        }
+    }
+
+    pub fn suggestion_at(&self, frame: usize) -> Option<Suggestion> {
+        Suggestion::touching(&self.suggestions.read(), frame..frame + 1).first().copied()
+    }
+
+    /// The next or the previous action, labelled or suggested.
+    pub fn select_neighbour(&self, is_next: bool) {
+        let Some(take) = self.take.get() else { return };
+        let shown = take.labels.accepting(&self.suggestions.read(), 0..take.motion.frames);
+        let selected = self.cursor.selection.get().map(|selection| selection.frames);
+        let around = selected.unwrap_or(self.frame()..self.frame());
+        let found = match is_next {
+            true => shown.actions().find(|action| action.end > around.end),
+            false => shown.actions().take_while(|action| action.start < around.start).last(),
+        };
+        if let Some(action) = found {
+            self.select_at(action.start, true);
+            self.cursor.playback.seconds.set(self.seconds(action.start));
+        }
+    }
+
+    /// Whether any suggestion in `frames` stands where there is no label.
+    pub fn can_accept(&self, frames: Range<usize>) -> bool {
+        let (take, suggestions) = (self.take.get(), self.suggestions.read());
+        let mut parts = take.iter().flat_map(|take| take.labels.within(frames.clone()));
+        parts.any(|part| {
+            part.tag == Tag::Unlabelled && !Suggestion::touching(&suggestions, part.frames()).is_empty()
+        })
+    }
+
+    pub fn accept_selection(&self) {
+        let Some(selection) = self.cursor.selection.get() else { return };
+        match self.suggestion_at(selection.frames.start).filter(|_| selection.picked == Picked::Suggestion) {
+            Some(found) => self.label_selection(found.stretch.tag),
+            None => self.accept(selection.frames),
+        }
+    }
+
+    pub fn accept_all(&self) {
+        self.accept(0..self.frame_at(self.duration()));
+    }
+
+    fn accept(&self, frames: Range<usize>) {
+        let suggestions = self.suggestions.get();
+        if self.can_accept(frames.clone()) {
+            self.edit_take("accepting", |take| {
+                take.labels = take.labels.accepting(&suggestions, frames);
+                take.is_assisted = true;
+            });
+            self.cursor.selection.set(None);
+        }
+    }
+
+    /// Opens the most doubtful suggestion of all, and plays it in a loop. Pressed again, it passes over that one.
+    pub fn review_next(&self) {
+        let mut passed = self.training.passed.write_value();
+        let next = self.work.read().most_doubtful(&passed).or_else(|| {
+            passed.clear();
+            self.work.read().most_doubtful(&[])
+        });
+        let Some(Doubt { take, frames, .. }) = next.inspect(|doubt| passed.push(doubt.clone())) else {
+            return;
+        };
+        self.tab.set(Tab::Label);
+        self.open_take(take);
+        self.jump(frames.start);
+        let (start, end) = (self.seconds(frames.start), self.seconds(frames.end));
+        self.show(start.midpoint(end), 0.5, (2.0 * (end - start)).max(REVIEW_CONTEXT_S));
+        self.select(Picked::Suggestion, frames);
+        self.cursor.loops.set(true);
+        self.cursor.playback.is_playing.set(!prefers("reduced-motion").is_some_and(|query| query.matches()));
+    }
+}

@@ -1,0 +1,24 @@
+// Services of the browser that take many lines to reach from Rust.
+
+/** Chromium's canvases end at 32,767 pixels a side, and others' sooner. */
+const MOST_PIXELS = 16_000;
+
+/** Lets the browser draw and take input. Unlike a timer, it is not slowed in a hidden tab. */
+export function pause() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
+}
+
+/** @param {Blob} svg @returns {Promise<Blob>} a PNG at twice its size, or as near as fits */
+export async function rasterise(svg) {
+  const image = new Image();
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const scale = Math.min(2, MOST_PIXELS / image.height);
+  const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}
