@@ -8,6 +8,7 @@ use skelseg::formats::{Content, LabelFormat, class_list, recording_csv};
 
 use crate::flags::one_of;
 use crate::labelling::Sources;
+use crate::project::is_project;
 use crate::{inputs, output};
 
 #[derive(clap::Args)]
@@ -28,6 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let path = args.file.display().to_string();
+    ensure!(!is_project(&args.file), "{path}: a project holds many files; the page exports them");
     if args.to.is_some() || args.mapping {
         let examples = args.sources.examples(std::slice::from_ref(&args.file))?;
         ensure!(examples.len() == 1 || args.mapping, "{path}: several recordings are there; name one");

@@ -9,6 +9,7 @@ use skelseg::labels::class_key;
 use skelseg::skeleton::Joint;
 
 use crate::flags::ReadFlags;
+use crate::project::{ProjectFile, is_project};
 use crate::{inputs, output};
 
 #[derive(clap::Args)]
@@ -27,6 +28,15 @@ pub struct Args {
 type Facts = Vec<(&'static str, Value)>;
 
 pub fn run(args: &Args) -> Result<()> {
+    let print = |facts: &Facts| {
+        output::print(if args.json { format!("{:#}\n", object(facts)) } else { lines(facts) })
+    };
+    if is_project(&args.file) {
+        return print(
+            &[vec![("file", json!(args.file.to_string_lossy()))], ProjectFile::open(&args.file)?.facts()]
+                .concat(),
+        );
+    }
     let files = inputs::expand(std::slice::from_ref(&args.file))?;
     let options = args.read.options();
     let describe = |Item { path, shape, content, .. }| {
@@ -49,8 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut results: Vec<Result<Facts>> = inputs::items(&files, &options).map(describe).collect();
     ensure!(!results.is_empty(), "{}: no recording or labels are there", args.file.display());
     if results.len() == 1 {
-        let facts = results.remove(0)?;
-        return output::print(if args.json { format!("{:#}\n", object(&facts)) } else { lines(&facts) });
+        return print(&results.remove(0)?);
     }
     let read: Vec<&Facts> = results
         .iter()

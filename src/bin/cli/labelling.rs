@@ -10,6 +10,7 @@ use skelseg::synth::Example;
 
 use crate::flags::{LabelFlags, ReadFlags};
 use crate::inputs::{self, plain, sibling};
+use crate::project::{ProjectFile, is_project};
 
 #[derive(clap::Args)]
 pub struct Sources {
@@ -41,6 +42,19 @@ struct Found {
 impl Sources {
     /// The recordings among `files` that have labels, then a sample of the others.
     pub fn examples(&self, files: &[PathBuf]) -> Result<Vec<Example>> {
+        let (projects, files): (Vec<PathBuf>, Vec<PathBuf>) =
+            files.iter().cloned().partition(|path| is_project(path));
+        let mut examples = Vec::new();
+        for path in &projects {
+            examples.extend(ProjectFile::open(path)?.examples()?);
+        }
+        if !files.is_empty() {
+            examples.extend(self.loose_examples(&files, projects.is_empty())?);
+        }
+        Ok(examples)
+    }
+
+    fn loose_examples(&self, files: &[PathBuf], needs_labels: bool) -> Result<Vec<Example>> {
         let mut found = Found::default();
         for (path, content) in inputs::read(&inputs::expand(files)?, &self.read.options()) {
             match content? {
@@ -75,7 +89,7 @@ impl Sources {
             let segments = inputs::segments(&source, &file, clock, numbers, &choices)?;
             examples.push(Example::new(Arc::new(opened.recording), segments));
         }
-        ensure!(!examples.is_empty(), missing);
+        ensure!(!needs_labels || !examples.is_empty(), missing);
         if !unlabelled.is_empty() {
             eprintln!("note: {} of the recordings have no labels", unlabelled.len());
         }

@@ -7,6 +7,7 @@ mod inspect;
 mod labelling;
 mod output;
 mod pretrain;
+mod project;
 mod score;
 mod segment;
 mod synth;
@@ -27,7 +28,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Learns to segment skeleton motion recordings from one or two labelled examples.
 ///
 /// A FILE may be a folder or a zip. Label files pair with recordings by name, and NAME.labels.csv is
-/// found beside NAME.csv without being given.
+/// found beside NAME.csv without being given. The page's project file (.skelseg) serves as a FILE and as
+/// a MODEL.
 #[derive(Parser)]
 #[command(name = "skelseg", version)]
 enum Command {

@@ -3,17 +3,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use skelseg::engine::Engine;
-use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING, unique_names};
-use skelseg::formats::{Content, Opened, segments_csv};
+use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING, contained, unique_names};
+use skelseg::formats::{Content, segments_csv};
 use skelseg::protocol::{DeviceKind, Event, Request};
+use skelseg::skeleton::Recording;
 
 use crate::flags::ReadFlags;
-use crate::train::model_file;
+use crate::project::{self, ProjectFile, is_project};
 use crate::{inputs, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Weights from `skelseg train` or from the page
+    /// Weights from `skelseg train` or from the page, or a project that has a model
     #[arg(long)]
     model: PathBuf,
     #[arg(long, value_name = "DIR")]
@@ -27,18 +28,20 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let weights = model_file(&args.model)?;
+    let weights = project::weights(&args.model)?;
     let mut files = inputs::expand(&args.files)?;
     // `*.csv` also names labels and earlier results, whose faults do not matter here.
     let is_labels = |path: &str| {
         [LABELS_ENDING, SEGMENTS_ENDING].iter().any(|ending| path.to_lowercase().ends_with(ending))
     };
     files.retain(|file| !is_labels(&file.path.to_string_lossy()));
+    let projects =
+        files.extract_if(.., |file| is_project(&file.path)).map(|file| ProjectFile::open(&file.path));
+    let projects = projects.collect::<Result<Vec<_>>>()?;
     let engine = Engine::start(args.device).await?;
     let bar = output::progress_bar("segmenting", files.len());
-    let segment = async |path: &str, opened: Opened| {
-        bar.suspend(|| inputs::note(path, &opened.report.warnings));
-        let recording = Arc::new(opened.recording);
+    let segment = async |path: &str, recording: Recording| {
+        let recording = Arc::new(recording);
         let mut csv = Vec::new();
         let mut host = |event| match event {
             Event::Segmented(predictions) => csv = segments_csv::write(&predictions, &recording.clock),
@@ -51,16 +54,20 @@ pub async fn run(args: Args) -> Result<()> {
     };
     // A name depends on the others, and which files are recordings is known only once they are read.
     let (options, mut results) = (args.read.options(), Vec::new());
-    for (path, content) in inputs::read(&files, &options) {
-        let result = match content {
-            Ok(Content::Recording(opened)) => segment(&path, *opened).await,
-            Err(error) if !is_labels(&path) => Err(error),
-            _ => continue,
-        };
-        results.push((
-            inputs::plain(&path),
-            result.inspect_err(|error| bar.suspend(|| output::report(error))).ok(),
-        ));
+    let loose = inputs::read(&files, &options).filter_map(|(path, content)| match content {
+        Ok(Content::Recording(opened)) => {
+            bar.suspend(|| inputs::note(&path, &opened.report.warnings));
+            Some((inputs::plain(&path), path, Ok(opened.recording)))
+        }
+        Err(error) if !is_labels(&path) => Some((inputs::plain(&path), path, Err(error))),
+        _ => None,
+    });
+    let saved = projects.into_iter().flat_map(ProjectFile::recordings);
+    for (plain, path, recording) in
+        loose.chain(saved.map(|(path, recording)| (contained(&path), path, recording)))
+    {
+        let result = async { segment(&path, recording?).await }.await;
+        results.push((plain, result.inspect_err(|error| bar.suspend(|| output::report(error))).ok()));
         bar.inc(1);
     }
     bar.finish_and_clear();

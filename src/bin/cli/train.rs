@@ -77,7 +77,7 @@ pub async fn run(args: Args) -> Result<()> {
     let holds_other_data =
         args.out.metadata().is_ok_and(|file| file.len() > 0) && model_file(&args.out).is_err();
     ensure!(!holds_other_data, "{} exists and is not a model, so it is not overwritten", args.out.display());
-    let from = args.from.as_deref().map(model_file).transpose()?;
+    let from = args.from.as_deref().map(crate::project::weights).transpose()?;
     let examples = args.sources.examples(&args.files)?;
     let engine = Engine::start(args.device).await?;
     let out = PendingFile::create(&args.out)?;
