@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { demoFiles, openPage, SOFTWARE_WEBGPU, scratchFolder } from "./site.js";
+import { demoFiles, openPage, readRows, SOFTWARE_WEBGPU, scratchFolder } from "./site.js";
+import { exportedLabels } from "./studio.js";
 
 const fetchedGpuEngine = (site) => site.requests.some((url) => url.includes("gpu_worker"));
 
@@ -17,10 +18,32 @@ test("a forced GPU trains and segments", async (t) => {
   await site.choose([recording, labels]);
   await site.train();
   assert.match(await site.status("Device").innerText(), /WebGPU/);
-  assert.equal(await site.status("Activity").innerText(), "1 recording segmented.");
+  assert.match(await site.status("Activity").innerText(), /^1 recording segmented/);
   assert.deepEqual(await site.page.getByRole("alert").allInnerTexts(), []);
   await site.download("Download weights", folder);
   site.assertClean();
+});
+
+test("a lost GPU is reported, and training goes on on the CPU with the labels intact", async (t) => {
+  const folder = scratchFolder(t);
+  const [{ recording, labels }] = demoFiles(folder);
+  const site = await openPage(t, { args: SOFTWARE_WEBGPU, query: "?device=gpu&steps=20" });
+  await site.choose([recording, labels]);
+  await site.status("Device").getByText("WebGPU").waitFor();
+  for (const worker of site.page.workers()) {
+    await worker.evaluate(() => {
+      const { createCommandEncoder } = GPUDevice.prototype;
+      GPUDevice.prototype.createCommandEncoder = function (descriptor) {
+        this.destroy();
+        return createCommandEncoder.call(this, descriptor);
+      };
+    });
+  }
+  await site.train();
+  assert.match(await site.page.getByRole("alert").innerText(), /GPU stopped working.*restarted on the CPU/);
+  assert.match(await site.status("Device").innerText(), /CPU/);
+  await site.enabled("Download weights");
+  assert.deepEqual(await exportedLabels(site, `${folder}/out`), readRows(labels));
 });
 
 test("a GPU that loses the race to the CPU is not tried again", async (t) => {

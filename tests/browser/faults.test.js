@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { demoFiles, openPage, readRows, scratchFolder } from "./site.js";
+import { exportedLabels } from "./studio.js";
 
 const HEADER = "start_frame,end_frame,label\n";
 
@@ -34,6 +35,19 @@ test("bad files are named with their line and cause, and earlier work stays", as
   site.assertClean();
 });
 
+test("however many notices are open, the downloads stay in view", async (t) => {
+  const folder = scratchFolder(t);
+  const bad = ["a", "b", "c", "d"].map((name) => join(folder, `${name}.csv`));
+  for (const path of bad) writeFileSync(path, "item,price\ntea,2\n");
+  const [first, second] = demoFiles(folder);
+  const site = await openPage(t);
+  await site.choose([...bad, first.recording, first.labels, second.labels]);
+  await site.page.getByText("is waiting for a recording").waitFor();
+  assert.equal(await site.page.getByRole("alert").count(), 4);
+  const { y, height } = await site.button("Download weights").boundingBox();
+  assert.ok(y + height <= site.page.viewportSize().height);
+});
+
 test("labels stay text in the page and in the download", async (t) => {
   const folder = scratchFolder(t);
   const [{ recording, labels }] = demoFiles(folder);
@@ -62,4 +76,21 @@ test("an engine that fails to load is reported, and loaded afresh on the next tr
   await site.page.context().unroute(engine);
   await site.button("Try the demo").click();
   await site.enabled("Download weights");
+});
+
+test("a worker that crashes in training is reported and restarted, with the labels intact", async (t) => {
+  const folder = scratchFolder(t);
+  const [{ recording, labels }] = demoFiles(folder);
+  const site = await openPage(t, { query: "?steps=1000000" });
+  await site.choose([recording, labels]);
+  await site.button("Train").click();
+  await site.status("State of the suggestions").getByText("Draft").waitFor();
+  const restarted = site.page.waitForEvent("worker");
+  const crash = () => setTimeout(() => reportError(new WebAssembly.RuntimeError("unreachable")));
+  await Promise.all(site.page.workers().map((worker) => worker.evaluate(crash)));
+  assert.match(await site.page.getByRole("alert").innerText(), /crashed, and was restarted/);
+  await restarted;
+  await site.button("Stop").click();
+  await site.enabled("Download weights");
+  assert.deepEqual(await exportedLabels(site, join(folder, "out")), readRows(labels));
 });

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
-import { demoFiles, openPage, realData, scratchFolder, skelseg } from "./site.js";
+import { demoFiles, openPage, readRows, realData, scratchFolder, skelseg } from "./site.js";
+import { assertAccessible, exportedLabels } from "./studio.js";
 
 /** The page, a scratch folder, and the demo's first recording as a header and rows of numbers. */
 async function setUp(t) {
@@ -29,8 +30,7 @@ async function setUp(t) {
     write,
     add: (...paths) => settled(site.choose(paths)),
     pick: (name, label) => settled(site.page.getByLabel(name, { exact: true }).selectOption({ label })),
-    tab: (name) => site.page.getByRole("tab", { name }).click(),
-    listed: () => site.page.getByRole("navigation").getByRole("listitem").allInnerTexts(),
+    listed: () => site.recordings().allInnerTexts(),
   };
 }
 
@@ -46,12 +46,13 @@ test("sixty dropped folders pair with their own labels, which export and come ba
   await site.enabled("Train");
   assert.ok((await site.listed()).every((row) => /^P\d+\/skeleton\s+Labelled/.test(row)));
 
-  await site.tab("Label files");
+  await site.tab("Report");
   await site.pick("Format", "ELAN");
   const zip = await site.download("Download labels", site.folder);
   const files = JSON.parse(skelseg("inspect", "--json", zip));
   assert.deepEqual([files.length, files[0].format, files[0].classes], [60, "ELAN", ["=squat"]]);
   await site.add(zip);
+  await site.tab("Files");
   await site.page.getByText("from labels/P1/skeleton.eaf").waitFor();
   assert.equal(await site.page.getByRole("alert").count(), 0);
   site.assertClean();
@@ -70,7 +71,8 @@ test("one correction serves every file of a shape, and those added later", async
     site.write("a.labels.csv", "start_s,end_s,label\n0,1,x"),
   );
   await site.page.getByText("a.txt and 1 more: the file gives no time").waitFor();
-  await site.tab("How it was read");
+  await site.tab("Files");
+  await assertAccessible(site.page);
   assert.match(await site.page.getByLabel("Layout").innerText(), /kinect_v1_20 \(found\)/);
   await site.page.getByLabel("Frames per second").fill("10");
   await site.page.keyboard.press("Enter");
@@ -78,10 +80,27 @@ test("one correction serves every file of a shape, and those added later", async
   await site.add(untimed("c.txt", 100));
   assert.deepEqual(
     (await site.listed()).map((row) => row.replace(/\s+/g, " ").trim()),
-    ["a Labelled 0:12", "b No labels 0:12", "c No labels 0:12"],
+    ["a Partly labelled 0:12", "b No labels 0:12", "c No labels 0:12"],
   );
-  await site.tab("Label files");
+  await site.tab("Report");
   assert.match(readFileSync(await site.download("Download labels", site.folder), "utf8"), /\n0,10,x\n/);
+  site.assertClean();
+});
+
+test("after a reload, adding a file again lets it be corrected, and its labels stay", async (t) => {
+  const site = await setUp(t);
+  await site.add(site.demo.recording, site.demo.labels);
+  await site.saved();
+  await site.page.reload();
+  await site.tab("Files");
+  await site.page.getByText("add its file again").waitFor();
+  await site.add(site.demo.recording);
+  await site.page.getByLabel("Frames per second").fill("15");
+  await site.page.keyboard.press("Enter");
+  await site.recordings().getByText("1:08").waitFor();
+  assert.deepEqual(await exportedLabels(site, site.folder), readRows(site.demo.labels));
+  await site.button("Undo").click();
+  await site.recordings().getByText("0:34").waitFor();
   site.assertClean();
 });
 
@@ -102,7 +121,7 @@ test("points of no known layout open once they are named, and another body can b
   await site.pick("Layout", "kinect_v1_20");
   await site.page.getByText("there are 2 bodies").waitFor();
 
-  await site.tab("How it was read");
+  await site.tab("Files");
   await site.pick("Body", "Body 2, in 100 frames");
   await site.page.getByText("nobody was tracked for").waitFor();
   await site.page.getByText("Which point is which joint").click();
@@ -119,16 +138,17 @@ test("labels that could mean two things, or belong to nothing, ask first", async
   await site.pick("Assign to", "walk");
   await site.pick("Tier or subject", "bob");
   await site.pick("They count", "The recording's own frame numbers");
-  await site.tab("Label files");
+  await site.tab("Report");
   assert.match(readFileSync(await site.download("Download labels", site.folder), "utf8"), /\n10,40,b\n/);
 
+  await site.tab("Label");
   await site.add(
     site.demo.recording,
     site.write("demo_1.segments.csv", readFileSync(site.demo.labels, "utf8")),
   );
   assert.match((await site.listed())[1], /No labels/);
   await site.button("Accept as labels").click();
-  await site.page.getByRole("listitem").filter({ hasText: "demo_1" }).getByText("Labelled").waitFor();
+  await site.recordings().filter({ hasText: "demo_1" }).getByText("Labelled").waitFor();
   site.assertClean();
 });
 
@@ -138,13 +158,14 @@ test("clips take their class from their folder, or from one choice", async (t) =
     site.write(`clips/${name}.csv`, [site.header, ...site.rows.slice(at * 60, at * 60 + 60)]);
   });
   await site.page.getByLabel("Add a folder").setInputFiles(join(site.folder, "clips"));
-  await site.tab("Label files");
-  await site.button("Use folder names as classes").click();
+  await site.tab("Files");
+  await site.button("Use folder names as actions").click();
   const classes = () => site.page.locator(".classes").innerText();
   await site.page.locator(".classes").getByText("<b>").waitFor();
   assert.equal((await classes()).match(/squat/gi).length, 1);
-  await site.page.getByRole("checkbox", { name: "3", exact: true }).check();
-  await site.page.getByLabel("Class", { exact: true }).fill("wave");
+  await site.add(site.demo.recording);
+  await site.page.getByRole("checkbox", { name: "demo_1", exact: true }).check();
+  await site.page.getByLabel("Action of the ticked").fill("wave");
   await site.button("Label the ticked").click();
   await site.page.locator(".classes").getByText("wave").waitFor();
   await site.train();

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import test from "node:test";
 import { assertSameAsCommandLine, demoFiles, openPage, readRows, realData, scratchFolder } from "./site.js";
 
-const scoresOf = (page, kind) =>
-  page
-    .getByRole("table", { name: "Scores" })
-    .getByRole("row", { name: kind })
-    .getByRole("cell")
-    .allInnerTexts();
+/** From the Overview tab, once it is of this many recordings. */
+async function heldOutScore(site, count) {
+  await site.tab("Overview");
+  const score = site.status("Score").filter({ hasText: `on ${count} recording` });
+  return Number.parseInt(await score.innerText(), 10);
+}
 
 test("dropped files are learned from and segmented, and the weights work again elsewhere", async (t) => {
   const folder = scratchFolder(t);
@@ -27,7 +27,9 @@ test("dropped files are learned from and segmented, and the weights work again e
   assert.match(await site.status("Device").innerText(), /CPU/);
   await site.train();
 
-  assert.ok(Number((await scoresOf(site.page, "2 trained on"))[2]) > 80);
+  await site.tab("Overview");
+  await site.page.getByText("There is no score yet").waitFor();
+  assert.equal(await site.status("Score").count(), 0);
   const weights = await site.download("Download weights", folder);
   const segments = await site.download("Download segments", folder);
   assertSameAsCommandLine(segments, weights, [first.recording, third.recording], folder);
@@ -38,7 +40,13 @@ test("dropped files are learned from and segmented, and the weights work again e
   );
   assert.ok(!site.requests.some((url) => url.includes("gpu_worker")));
 
-  await site.page.reload();
+  await site.choose([weights]);
+  await site.button("Put it back").click();
+  await site.choose([third.labels]);
+  assert.ok((await heldOutScore(site, 1)) > 70);
+
+  await site.menu("New project");
+  await site.button("Start afresh").click();
   await site.choose([weights, fourth.recording]);
   await site.enabled("Download segments");
   assertSameAsCommandLine(
@@ -50,10 +58,18 @@ test("dropped files are learned from and segmented, and the weights work again e
 
   // One step from nothing would score near 0.
   await site.choose([fourth.labels]);
-  await site.page.getByText("Advanced").click();
+  await site.tab("Overview");
+  await site.page.getByText("perhaps trained on").waitFor();
+  await site.button("Advanced").click();
   await site.page.getByLabel("Steps").fill("1");
+  await site.button("Close").click();
   await site.train();
-  assert.ok(Number((await scoresOf(site.page, "1 trained on"))[2]) > 50);
+  await site.download("Download segments", folder);
+  const found = readRows(segments).filter((row) => row.source === "model");
+  const truth = readRows(fourth.labels).filter((row) => row.label !== "background");
+  const isFound = ({ start_frame, label }) =>
+    found.some((row) => row.label === label && Math.abs(row.start_frame - start_frame) < 15);
+  assert.ok(truth.filter(isFound).length > truth.length / 2);
   site.assertClean();
 });
 
@@ -61,34 +77,25 @@ test("the demo really trains, previews its synthesis, and gives way to the user'
   const site = await openPage(t);
   await site.button("Try the demo").click();
   await site.page.getByText("Synthetic demo").waitFor();
-  await site.page.getByRole("img", { name: "Loss curve" }).waitFor();
   await site.status("Activity").getByText(/left$/).waitFor();
+  await site.button("Advanced").click();
+  await site.page.getByRole("img", { name: "Loss curve" }).waitFor();
+  await site.button("Close").click();
 
   // The other worker answers while training goes on.
-  await site.page.getByRole("tab", { name: "Synthetic preview" }).click();
+  await site.tab("Report");
+  await site.button("Preview").click();
   await site.page.getByText(/\d+ joins/).waitFor();
+  await site.button("Close").click();
   assert.ok(await site.button("Stop").isEnabled());
 
   await site.enabled("Train");
-  assert.ok(Number((await scoresOf(site.page, "4 held out"))[2]) > 90);
+  assert.ok((await heldOutScore(site, 2)) > 90);
 
   await site.choose([demoFiles(scratchFolder(t))[0].recording]);
   await site.page.getByRole("heading", { name: "1 recording" }).waitFor();
   assert.ok(await site.button("Download weights").isDisabled());
   site.assertClean();
-});
-
-test("leaving asks first while a trained model has not been downloaded", async (t) => {
-  const folder = scratchFolder(t);
-  const [{ recording, labels }] = demoFiles(folder);
-  const site = await openPage(t, { query: "?steps=3" });
-  const asks = () =>
-    site.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
-  await site.choose([recording, labels]);
-  await site.train();
-  assert.ok(await asks());
-  await site.download("Download weights", folder);
-  assert.ok(!(await asks()));
 });
 
 test("Stop keeps the model so far", async (t) => {
@@ -121,7 +128,6 @@ test("real recordings: the page and the command line agree on 48 recordings of p
   );
 
   await site.drop(paths(others, ".labels.csv"));
-  await site.page.getByRole("row", { name: "48 held out" }).waitFor();
-  assert.ok(Number((await scoresOf(site.page, "48 held out"))[2]) > 50);
+  assert.ok((await heldOutScore(site, 48)) > 50);
   site.assertClean();
 });

@@ -12,26 +12,39 @@ import sirv from "sirv";
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
 export const SOFTWARE_WEBGPU = JSON.parse(readFileSync("tests/webdriver.json"))["goog:chromeOptions"].args;
 
-/** The page, with every error in its console and every address it asks for. Closed when `t` ends. */
-export async function openPage(t, { query = "", args = QUIET, prepare } = {}) {
+/**
+ * The page, with every error in its console and every address it asks for. Closed when `t` ends.
+ * With `onDisk`, the browser keeps its storage in a profile, as a user's does, and not in memory.
+ */
+export async function openPage(t, { query = "", args = QUIET, prepare, onDisk = false } = {}) {
   const server = createServer(sirv("dist", { dev: true }));
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   const origin = `http://127.0.0.1:${server.address().port}`;
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args });
+  const [launch, viewport] = [
+    { executablePath, args },
+    { width: 1280, height: 720 },
+  ];
+  const context = onDisk
+    ? await chromium.launchPersistentContext("", { ...launch, viewport })
+    : await (await chromium.launch(launch)).newContext({ viewport });
   t.after(async () => {
-    await browser.close();
+    await context.browser().close();
     server.close();
   });
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  const page = await context.newPage();
-  page.setDefaultTimeout(600_000);
+  return openTab(context, `${origin}/${query}`, prepare);
+}
+
+async function openTab(context, address, prepare) {
+  const [page, { origin }] = [await context.newPage(), new URL(address)];
+  page.setDefaultTimeout(Number(process.env.SKELSEG_PATIENCE_MS ?? 600_000));
   const [errors, requests] = [[], []];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
   context.on("request", (request) => requests.push(request.url()));
   await prepare?.(page);
-  await page.goto(`${origin}/${query}`);
+  await page.goto(address);
+  await page.locator("h1").waitFor();
 
   const button = (name) => page.getByRole("button", { name, exact: true });
   const enabled = (name) => page.getByRole("button", { name, exact: true, disabled: false }).waitFor();
@@ -41,7 +54,16 @@ export async function openPage(t, { query = "", args = QUIET, prepare } = {}) {
     requests,
     button,
     enabled,
+    origin,
+    anotherTab: () => openTab(context, address),
     status: (name) => page.getByRole("status", { name }),
+    saved: () => page.getByRole("status", { name: "Storage" }).getByText("Saved in this browser").waitFor(),
+    tab: (name) => page.getByRole("tab", { name }).click(),
+    recordings: () => page.getByRole("listbox", { name: "Recordings" }).getByRole("option"),
+    async menu(name) {
+      await button("Project").click();
+      await button(name).click();
+    },
     choose: (paths) => page.getByLabel("Add recordings").setInputFiles(paths),
     drop: (paths) => drop(page, paths),
     async train() {
@@ -49,7 +71,8 @@ export async function openPage(t, { query = "", args = QUIET, prepare } = {}) {
       await enabled("Train");
     },
     async download(name, folder) {
-      const [download] = await Promise.all([page.waitForEvent("download"), button(name).click()]);
+      const press = typeof name === "string" ? () => button(name).click() : name;
+      const [download] = await Promise.all([page.waitForEvent("download"), press()]);
       const path = join(folder, download.suggestedFilename());
       await download.saveAs(path);
       return path;
@@ -57,7 +80,7 @@ export async function openPage(t, { query = "", args = QUIET, prepare } = {}) {
     assertClean() {
       assert.deepEqual(errors, []);
       assert.deepEqual(
-        requests.filter((url) => !url.startsWith(origin)),
+        requests.filter((url) => !url.replace(/^blob:/, "").startsWith(origin)),
         [],
       );
     },
