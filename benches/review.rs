@@ -3,37 +3,24 @@
 //! `cargo bench --bench review [-- SUITE...]` reads the suites in `SKELSEG_DATA` (default `../shared`). Their true
 //! labels stand in for the user. `docs/performance.md` has the method and the results.
 
+mod suites;
+
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use futures::executor::block_on;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
-use serde::Deserialize;
 use skelseg::engine::Engine;
-use skelseg::formats::{self, Choices, Content, Options};
 use skelseg::labels::Tally;
 use skelseg::project::{Doubt, Id, Labelling, Motion, Motions, Suggestion, Tag, Work};
 use skelseg::protocol::{DeviceKind, Event, Request, TrainOptions};
-use skelseg::synth::Random;
+use skelseg::synth::{Example, Random};
+use suites::{Fold, Suite};
 
 const CORRECTIONS: usize = 10;
-
-#[derive(Deserialize)]
-struct Suite {
-    folder: String,
-    folds: Vec<Fold>,
-}
-
-#[derive(Deserialize)]
-struct Fold {
-    train: Vec<String>,
-    test: Vec<String>,
-}
 
 #[derive(Clone, Default)]
 struct Study {
@@ -43,23 +30,16 @@ struct Study {
     truth: BTreeMap<Id, Labelling>,
 }
 
-fn read(path: PathBuf) -> Result<Content> {
-    Ok(formats::read(File::open(&path).with_context(|| path.display().to_string())?, &Options::default())?)
-}
-
 impl Study {
-    fn open(folder: &Path, fold: &Fold) -> Result<Self> {
+    fn open(suite: &Suite, fold: &Fold) -> Result<Self> {
         let mut study = Study::default();
         for (index, name) in fold.train.iter().chain(&fold.test).enumerate() {
-            let files = [".csv", ".labels.csv"].map(|ending| read(folder.join(format!("{name}{ending}"))));
-            let [Ok(Content::Recording(opened)), Ok(Content::Labels(file))] = files else {
-                bail!("{name} cannot be read")
-            };
-            let segments = file.place(&opened.recording.clock, None, &Choices::default())?.segments;
+            let Example { recording, segments, .. } =
+                if index < fold.train.len() { suite.taught(name) } else { suite.truth(name) }?;
             let (project, mut bytes) = (&mut study.work.project, Vec::new());
             let motion = Motion {
                 id: project.new_id(),
-                ..Motion::write(&opened.recording, None, |piece| bytes.extend(piece))
+                ..Motion::write(&recording, None, |piece| bytes.extend(piece))
             };
             study.motions.insert(motion.id, bytes);
             let (taught, labels) = (project.classes.len(), project.labelling_for(&segments, motion.frames));
@@ -150,17 +130,14 @@ impl Study {
 }
 
 fn main() -> Result<()> {
-    let folder = PathBuf::from(std::env::var("SKELSEG_DATA").unwrap_or("../shared".into())).join("bench");
-    let suites: BTreeMap<String, Suite> = serde_json::from_slice(&fs::read(folder.join("suites.json"))?)?;
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let engine = block_on(Engine::start(DeviceKind::Cpu))?;
     println!(
         "Accuracy / F1@50 / seconds labelled: at first; Review next, then trained again; at random, then trained again"
     );
     let mut rows = Vec::new();
-    for (name, suite) in suites.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)) {
+    for (name, suite) in &suites::wanted()? {
         for (fold, seed) in suite.folds.iter().zip(0..) {
-            let mut first = Study::open(&folder.join(&suite.folder), fold)?;
+            let mut first = Study::open(suite, fold)?;
             first.train(&engine)?;
             first.hide_unjudged();
             let (mut row, mut random) = (vec![first.measure()], Random::seed_from_u64(seed));

@@ -13,7 +13,7 @@ use crate::skeleton::{BODY_JOINTS, Joint, Limb, PARENTS, Pose, Vec3, bones};
 mod spread {
     pub const POSTURE: f32 = 0.1;
     pub const CAMERA_TILT: f32 = 0.06;
-    pub const TEMPO: f32 = 0.18;
+    pub const TEMPO: f32 = 0.36;
     pub const JITTER: f32 = 0.004;
     pub const BODY_AMPLITUDE: f32 = 0.2;
     pub const LIMB_AMPLITUDE: f32 = 0.12;
@@ -67,7 +67,8 @@ impl Style {
             strength,
             posture: std::array::from_fn(|_| turn(spread::POSTURE)),
             camera_tilt: turn(spread::CAMERA_TILT),
-            stretch: (normal(random) * spread::TEMPO * strength).exp(),
+            // Any wider, and an action would often be too brief to see.
+            stretch: (normal(random) * spread::TEMPO * strength.min(1.0)).exp(),
             jitter: normal(random).abs() * spread::JITTER * strength,
         }
     }
