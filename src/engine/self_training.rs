@@ -13,12 +13,12 @@ use crate::skeleton::Recording;
 use crate::synth::Example;
 
 /// The shares of the steps after which the labels are made afresh.
-const ROUNDS: [f64; 3] = [0.3, 0.5, 0.7];
+const ROUNDS: [f64; 2] = [0.5, 0.7];
 
-/// An action is kept if it is among this share of its class's surest, and at least this sure. All
-/// background is kept, or the actions would grow into it.
-const KEPT_SHARE: f64 = 0.25;
-const LEAST_CONFIDENCE: f32 = 0.3;
+/// A guess is kept if it is among this share of its label's surest, and at least this sure. Background
+/// is kept too, or untaught movement would drift into the nearest class.
+const KEPT_SHARE: f64 = 0.4;
+const LEAST_CONFIDENCE: f32 = 0.7;
 
 /// Of seconds times actions, which is what an alignment costs: half an hour with 800.
 const LARGEST_ALIGNMENT: f64 = 1.5e6;
@@ -103,7 +103,7 @@ impl Pupils {
     }
 }
 
-/// Each recording's segments, with all but the surest actions unlabelled.
+/// Each recording's segments, with all but the surest unlabelled.
 fn surest(found: Vec<Vec<Prediction>>) -> Vec<Vec<Segment>> {
     let mut confidences: HashMap<String, Vec<f32>> = HashMap::new();
     for Prediction { segment, confidence } in found.iter().flatten() {
@@ -112,11 +112,19 @@ fn surest(found: Vec<Vec<Prediction>>) -> Vec<Vec<Segment>> {
     for ranked in confidences.values_mut() {
         ranked.sort_by(|a, b| b.total_cmp(a));
     }
-    let sure = |Prediction { segment, confidence }: Prediction| {
+    let is_sure = |Prediction { segment, confidence }: &Prediction| {
         let ranked = &confidences[&segment.label.to_string()];
-        let is_sure = confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE)
-            || segment.label == Label::Background;
-        if is_sure { segment } else { Segment { label: Label::Unlabelled, ..segment } }
+        *confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE)
     };
-    found.into_iter().map(|found| found.into_iter().map(sure).collect()).collect()
+    let labels = |found: &Vec<Prediction>| {
+        let label = |(index, Prediction { segment, .. }): (usize, &Prediction)| {
+            // The background around a sure action is kept with it, or the action would grow into it.
+            let reach = usize::from(segment.label == Label::Background);
+            let is_kept =
+                found[index.saturating_sub(reach)..found.len().min(index + reach + 1)].iter().any(is_sure);
+            if is_kept { segment.clone() } else { Segment { label: Label::Unlabelled, ..*segment } }
+        };
+        found.iter().enumerate().map(label).collect()
+    };
+    found.iter().map(labels).collect()
 }
