@@ -1,5 +1,6 @@
 //! What training is given of a project: no more frames than it has use for.
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
@@ -115,8 +116,13 @@ impl Project {
     /// Two ways to hide half of the labels that the user made unaided: by recording, or else by time.
     pub fn folds(&self) -> Option<[Fold; 2]> {
         let first_class = |take: &Take| take.labels.actions().next().and_then(|action| action.tag.class());
-        let mut unaided: Vec<_> =
-            self.teachers().filter(|take| !take.is_assisted && first_class(take).is_some()).collect();
+        let mut motions = HashSet::new();
+        let mut unaided: Vec<_> = self
+            .teachers()
+            .filter(|take| {
+                !take.is_assisted && first_class(take).is_some() && motions.insert(take.motion.checksum)
+            })
+            .collect();
         // Clips of one class then fall on both sides.
         unaided.sort_by_key(|take| first_class(take));
         let halves: [Vec<(&Arc<Take>, Range<usize>)>; 2] = match unaided[..] {
@@ -137,11 +143,14 @@ impl Project {
                     take.clone(),
                     Labelling::of(take.labels.within(frames.clone()), take.motion.frames),
                 ));
-                fold.taught.change_take(take.id, |take| {
-                    take.labels.paint(frames, Tag::Unlabelled);
-                    take.order.clear();
-                    take.teaches = take.is_labelled();
-                });
+                // A file that was added twice would otherwise be scored by its own copy.
+                for copy in self.takes.iter().filter(|other| other.motion.checksum == take.motion.checksum) {
+                    fold.taught.change_take(copy.id, |copy| {
+                        copy.labels.paint(frames.clone(), Tag::Unlabelled);
+                        copy.order.clear();
+                        copy.teaches &= copy.is_labelled();
+                    });
+                }
             }
             fold
         }))

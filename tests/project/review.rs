@@ -128,6 +128,17 @@ fn each_label_is_hidden_from_one_fold_and_taught_to_the_other() {
 }
 
 #[test]
+fn a_recording_that_was_added_twice_is_not_scored_by_its_copy() {
+    let mut study = Study::of(&["aab", "abb"]);
+    study.add("again.csv", &carried(3, |frame| 2.0 * frame as f32), labels("abb"));
+    for fold in study.work.project.folds().unwrap() {
+        let [(hidden, _)] = &fold.hidden[..] else { panic!("each motion is scored once") };
+        assert!(fold.taught.teachers().all(|take| take.motion.checksum != hidden.motion.checksum));
+        assert!(fold.taught.teachers().next().is_some());
+    }
+}
+
+#[test]
 fn training_gets_labels_orders_and_other_recordings_but_nothing_that_is_kept_out() {
     let long = format!("aab{}", ".".repeat(5000));
     let mut study = Study::of(&[&long, "....", "....", "ccc"]);
