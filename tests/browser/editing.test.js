@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { readRows } from "./site.js";
-import { assertAccessible, click, drag, openStudio, playhead, pointAt, timeline } from "./studio.js";
+import { assertAccessible, click, drag, openStudio, playhead, pointAt, reach, timeline } from "./studio.js";
 
 test("segments are drawn, stretched, split, merged, relabelled and deleted, and all of it is undone", async (t) => {
   const site = await openStudio(t);
@@ -82,12 +82,10 @@ test("an edge is pulled to a pause in the motion, unless Alt is held", async (t)
 test("the keyboard alone labels while playing, marks a range, steps, loops and zooms", async (t) => {
   const site = await openStudio(t);
   const { page } = site;
-  const reach = (seconds) =>
-    page.waitForFunction((at) => Number(document.querySelector("[role=slider]").ariaValueNow) > at, seconds);
   await site.press(".", "Space");
   assert.equal(await page.getByLabel("Speed").locator(":checked").innerText(), "2×");
   for (const [index, key] of ["1", "1", "0", "2"].entries()) {
-    await reach((await playhead(page)) + 0.3 + index / 10);
+    await reach(page, (await playhead(page)) + 0.3 + index / 10);
     await site.press(key);
   }
   await site.press("Space");
@@ -115,7 +113,7 @@ test("the keyboard alone labels while playing, marks a range, steps, loops and z
   await site.press("Escape", "Home", "ArrowDown", "l");
   const end = rows[0].end_frame / 30;
   for (let turn = 0; turn < 2; turn++) {
-    await reach(end / 2);
+    await reach(page, end / 2);
     await page.waitForFunction(
       (at) => Number(document.querySelector("[role=slider]").ariaValueNow) < at,
       end / 2,

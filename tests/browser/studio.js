@@ -7,6 +7,10 @@ import { demoFiles, openPage, readRows, scratchFolder } from "./site.js";
 export const timeline = (page) => page.getByRole("slider", { name: "Timeline" });
 export const playhead = async (page) => Number(await timeline(page).getAttribute("aria-valuenow"));
 
+/** Waits until the playhead is past `seconds`. */
+export const reach = (page, seconds) =>
+  page.waitForFunction((at) => Number(document.querySelector("[role=slider]").ariaValueNow) > at, seconds);
+
 /** The point at `seconds` in the lane "motion", "labels" or "suggested", while the whole recording is shown. */
 export async function pointAt(page, lane, seconds) {
   const duration = Number(await timeline(page).getAttribute("aria-valuemax"));

@@ -5,6 +5,13 @@ import test from "node:test";
 import { readRows } from "./site.js";
 import { assertAccessible, click, drag, openStudio } from "./studio.js";
 
+/** The first recording's segments from "user" or "model", each as its start, end and label. */
+async function lane(site, source) {
+  return readRows(await site.download("Download segments", site.folder))
+    .filter((row) => row.recording === "demo_1" && row.source === source)
+    .map(({ start_s, end_s, label }) => [Number(start_s), Number(end_s), label]);
+}
+
 test("suggestions are accepted one by one, by range or all at once, and never over a label", async (t) => {
   const site = await openStudio(t);
   const { page, files } = site;
@@ -12,10 +19,7 @@ test("suggestions are accepted one by one, by range or all at once, and never ov
   await site.enabled("Train");
   await drag(page, "labels", 0, 4, "Alt");
   await site.train();
-  const shown = async (source) =>
-    readRows(await site.download("Download segments", site.folder))
-      .filter((row) => row.recording === "demo_1" && row.source === source && row.label !== "background")
-      .map(({ start_s, end_s, label }) => [Number(start_s), Number(end_s), label]);
+  const shown = async (source) => (await lane(site, source)).filter(([, , label]) => label !== "background");
   const [own, open] = await shown("user");
   const found = (await shown("model")).filter(([start]) => start >= open[0]);
   const accepted = async () => (await shown("user")).filter(([, , label]) => label !== "unlabelled");
@@ -39,6 +43,39 @@ test("suggestions are accepted one by one, by range or all at once, and never ov
   assert.deepEqual(await accepted(), [own]);
   await site.button("Replace them").click();
   await site.recordings().first().getByText("Labelled", { exact: true }).waitFor();
+  site.assertClean();
+});
+
+test("a suggestion is rejected, and a stray or late key changes nothing", async (t) => {
+  const site = await openStudio(t);
+  const { page, files } = site;
+  await site.choose([files[1].recording, files[1].labels]);
+  await site.train();
+  const shown = async (source) => (await lane(site, source)).filter(([, , label]) => label !== "unlabelled");
+  const found = (await shown("model")).filter(([, , label]) => label !== "background");
+  const select = ([start, end]) => click(page, "suggested", (start + end) / 2);
+
+  await select(found[0]);
+  await site.button("Reject").click();
+  await select(found[2]);
+  await site.press("Delete");
+  const rejected = [found[0], found[2]].map(([start, end]) => [start, end, "background"]);
+  assert.deepEqual(await shown("user"), rejected);
+  await select(found[4]);
+  await site.press("b");
+  assert.deepEqual(await shown("user"), rejected);
+
+  // The label file takes the place of the selected suggestion.
+  await site.choose([files[0].labels]);
+  await site.button("Replace them").click();
+  await site.recordings().first().getByText("Labelled", { exact: true }).waitFor();
+  const filed = await shown("user");
+  await site.press("a");
+  assert.deepEqual(await shown("user"), filed);
+
+  await site.press("Control+z");
+  await site.button("The rest is background").click();
+  assert.deepEqual(await shown("user"), [[0, 34.1, "background"]]);
   site.assertClean();
 });
 

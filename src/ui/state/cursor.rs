@@ -52,6 +52,13 @@ pub struct Selection {
     pub frames: Range<usize>,
 }
 
+impl Selection {
+    /// Whether it is the start of a range that has no end yet.
+    pub(super) fn is_only_start(&self) -> bool {
+        self.picked == Picked::Range && self.frames.len() == 1
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Cursor {
     pub playback: Playback,
@@ -132,10 +139,15 @@ impl State {
         Some(self.seconds(frames.start)..self.seconds(frames.end))
     }
 
+    /// Whether it is playing, and not in a loop.
+    pub(super) fn is_playing_on(&self) -> bool {
+        self.cursor.playback.is_playing.get() && self.looped().is_none()
+    }
+
     pub fn play_or_pause(&self) {
         let Playback { seconds, is_playing, .. } = self.cursor.playback;
         if !is_playing.get() && self.looped().is_none() {
-            self.cursor.selection.set(None);
+            self.cursor.selection.set(self.cursor.selection.get().filter(Selection::is_only_start));
             if seconds.get() >= self.duration() {
                 self.jump(0);
             }

@@ -32,7 +32,12 @@ impl State {
 
     pub fn label_selection(&self, tag: Tag) {
         match self.cursor.selection.get() {
-            Some(Selection { picked: Picked::Range, frames }) => self.draw(frames, Some(tag)),
+            Some(Selection { picked: Picked::Range, frames }) => {
+                self.draw(self.pending().unwrap_or(frames), Some(tag));
+                if self.is_playing_on() {
+                    self.cursor.selection.set(None);
+                }
+            }
             Some(Selection { picked, frames }) => {
                 self.edit_take("relabelling", |take| {
                     take.labels.paint(frames.clone(), tag);
@@ -44,16 +49,19 @@ impl State {
         }
     }
 
-    /// What a number key would label, if not the selection. Only while playing does that replace a label.
+    fn range(&self) -> Option<Selection> {
+        self.cursor.selection.get().filter(|selection| selection.picked == Picked::Range)
+    }
+
+    /// What a number key would label, if not the selection. Only while playing does that replace a label unasked.
     pub fn pending(&self) -> Option<Range<usize>> {
-        let (take, is_playing) = (self.take.get()?, self.cursor.playback.is_playing.get());
-        let frames = take.labels.pending(self.frame(), self.cursor.entry.get(), &self.outline()?.clock);
+        let (take, frame) = (self.take.get()?, self.frame());
+        if let Some(range) = self.range() {
+            return (range.is_only_start() && frame > range.frames.end).then_some(range.frames.start..frame);
+        }
+        let frames = take.labels.pending(frame, self.cursor.entry.get(), &self.outline()?.clock);
         let is_open = take.labels.at(frames.start)?.tag == Tag::Unlabelled;
-        let applies = if is_playing {
-            self.looped().is_none()
-        } else {
-            is_open && self.cursor.selection.read().is_none()
-        };
+        let applies = self.is_playing_on() || (is_open && self.cursor.selection.read().is_none());
         (applies && !frames.is_empty()).then_some(frames)
     }
 
@@ -61,7 +69,7 @@ impl State {
     pub fn press_number(&self, number: usize) {
         let class = |index: usize| self.classes.read().get(index).map(|class| Tag::Class(class.id));
         let Some(tag) = number.checked_sub(1).map_or(Some(Tag::Background), class) else { return };
-        match self.pending() {
+        match self.pending().filter(|_| self.range().is_none()) {
             Some(frames) => {
                 self.cursor.entry.set(frames.end);
                 self.cursor.selection.set(None);
@@ -74,21 +82,21 @@ impl State {
         }
     }
 
-    /// Moves the selection's start or end to the playhead. With no segment selected, that marks out a range.
+    /// Moves the selection's start or end to the playhead. Past a label's other edge, or with no label
+    /// selected, that marks out a range.
     pub fn edge_to_playhead(&self, is_start: bool) {
         let frame = self.frame();
         let with =
             |frames: Range<usize>, edge: usize| if is_start { edge..frames.end } else { frames.start..edge };
         match self.cursor.selection.get() {
-            Some(Selection { picked: Picked::Label, frames }) => {
+            Some(Selection { picked: Picked::Label, frames }) if !with(frames.clone(), frame).is_empty() => {
                 let mut edge = if is_start { frames.start } else { frames.end };
                 self.edit_take("moving an edge", |take| edge = take.labels.move_edge(edge, frame));
                 self.select(Picked::Label, with(frames, edge));
             }
-            selection => {
-                let marked = selection.filter(|selection| selection.picked == Picked::Range);
+            _ => {
                 let marked =
-                    marked.map(|range| with(range.frames, frame)).filter(|frames| !frames.is_empty());
+                    self.range().map(|range| with(range.frames, frame)).filter(|frames| !frames.is_empty());
                 let last = self.take.get().map_or(0, |take| take.motion.frames);
                 let fresh =
                     if is_start { frame..last.min(frame + 1) } else { self.pending().unwrap_or(0..0) };
@@ -137,14 +145,26 @@ impl State {
     }
 
     pub fn delete(&self) {
-        if let Some(frames) = self.selected_labels() {
+        if self.cursor.selection.get().is_some_and(|selection| selection.picked == Picked::Suggestion) {
+            self.label_selection(Tag::Background);
+        } else if let Some(frames) = self.selected_labels() {
             self.edit_take("deleting", |take| take.labels.delete(frames));
             self.cursor.selection.set(None);
         }
     }
 
+    /// Not in the midst of reviewing, where one stray key would reject every suggestion.
+    pub fn can_make_rest_background(&self) -> bool {
+        let is_partly_labelled =
+            |labels: &Labelling| (1..labels.frames()).contains(&labels.labelled_frames());
+        self.take.get().is_some_and(|take| is_partly_labelled(&take.labels))
+            && (self.cursor.selection.read().is_none() || self.suggestions.read().is_empty())
+    }
+
     pub fn rest_is_background(&self) {
         let seen = |tag| if tag == Tag::Unlabelled { Tag::Background } else { tag };
-        self.edit_take("marking background", |take| take.labels = take.labels.retagged(seen));
+        if self.can_make_rest_background() {
+            self.edit_take("marking background", |take| take.labels = take.labels.retagged(seen));
+        }
     }
 }

@@ -139,6 +139,7 @@ impl State {
         }));
         app.choose_device(query("device").and_then(|name| name.parse().ok()));
         app.follow_open_take();
+        app.follow_suggestions();
         app.keep_drafting();
         app.keep_saving();
         app

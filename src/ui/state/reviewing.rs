@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 
-use super::{Picked, State, Tab};
+use super::{Picked, Selection, State, Tab};
 use crate::project::{Doubt, Suggestion, Tag};
 use crate::ui::browser::prefers;
 
@@ -13,16 +13,40 @@ const REVIEW_CONTEXT_S: f64 = 30.0;
 
 impl State {
     /// Selects what the open take has at `frame`: a label, or if `or_suggestion`, a suggestion where there is none.
+    /// Playing stops there, since a number key would otherwise label up to the playhead instead.
     pub fn select_at(&self, frame: usize, or_suggestion: bool) {
-        match self.take.get().and_then(|take| take.labels.at(frame)) {
-            Some(found) if found.tag != Tag::Unlabelled => self.select(Picked::Label, found.frames()),
-            Some(open) if or_suggestion => {
-                let found =
-                    self.suggestion_at(frame).map(|found| found.stretch.within(&open.frames()).frames());
-                self.select(Picked::Suggestion, found.unwrap_or(0..0));
-            }
-            _ => self.cursor.selection.set(None),
+        let selection = self.segment_at(frame).filter(|found| or_suggestion || found.picked == Picked::Label);
+        let is_segment = selection.is_some();
+        self.cursor.selection.set(selection);
+        if is_segment && self.is_playing_on() {
+            self.cursor.playback.is_playing.set(false);
         }
+    }
+
+    fn segment_at(&self, frame: usize) -> Option<Selection> {
+        let under = self.take.get()?.labels.at(frame)?;
+        Some(match under.tag {
+            Tag::Unlabelled => {
+                let frames = self.suggestion_at(frame)?.stretch.within(&under.frames()).frames();
+                Selection { picked: Picked::Suggestion, frames }
+            }
+            _ => Selection { picked: Picked::Label, frames: under.frames() },
+        })
+    }
+
+    /// Lets go of a selected suggestion once a new model or new labels have replaced it.
+    pub(super) fn follow_suggestions(&'static self) {
+        let is_gone = |selection: Selection| {
+            selection.picked == Picked::Suggestion
+                && self.segment_at(selection.frames.start) != Some(selection)
+        };
+        let on_change = move |_: &_, _: Option<&_>, _| {
+            if untrack(|| self.cursor.selection.get().is_some_and(is_gone)) {
+                self.cursor.playback.is_playing.set(false);
+                self.cursor.selection.set(None);
+            }
+        };
+        Effect::watch(|| (self.suggestions.track(), self.take.track()), on_change, false);
     }
 
     pub fn suggestion_at(&self, frame: usize) -> Option<Suggestion> {

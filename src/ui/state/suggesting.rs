@@ -52,7 +52,7 @@ impl State {
                 spawn_local(draft());
             }
         };
-        Effect::watch(move || (self.training.draft_model.track(), motion.track()), on_change, false);
+        Effect::watch(move || (self.training.draft_model.track(), motion.get()), on_change, false);
     }
 
     async fn draft(&'static self) -> Option<()> {

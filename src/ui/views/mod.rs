@@ -3,6 +3,7 @@
 mod classes;
 mod dialogs;
 mod files;
+mod focus;
 mod header;
 mod kit;
 mod label;
@@ -38,6 +39,7 @@ pub fn page() -> AnyView {
             Closure::<dyn Fn()>::new(move || app.look.notify()).into_js_value().unchecked_ref(),
         ));
     }
+    focus::release_when_done(app);
     shortcuts::listen(app);
     let (dragging, is_elsewhere) =
         (accept_drops(app), Memo::new(move |_| app.store.saving.get() == Saving::Elsewhere));

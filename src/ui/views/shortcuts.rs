@@ -2,9 +2,9 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
+use super::focus::focused;
 use crate::project::History;
 use crate::report::Export;
 use crate::ui::state::{App, Dialog, Saving, Tab};
@@ -37,7 +37,7 @@ const LABELLING: &[Shortcut] = &[
     (&["i", "o"], "I O", "Start or end the selection here", |app, at, _| app.edge_to_playhead(at == 0)),
     (&["s"], "S", "Split at the playhead", |app, _, _| app.split()),
     (&["m"], "M", "Merge with the next", |app, _, _| app.merge()),
-    (&["delete", "backspace"], "Del", "Delete the selection", |app, _, _| app.delete()),
+    (&["delete", "backspace"], "Del", "Delete a label, or reject a suggestion", |app, _, _| app.delete()),
     (&["b"], "B", "The rest is background", |app, _, _| app.rest_is_background()),
     (&["a"], "A", "Accept; with Shift, the whole recording", |app, _, shift| if shift { app.accept_all() } else { app.accept_selection() }),
     (&["escape"], "Esc", "Select nothing", |app, _, _| app.cursor.selection.set(None)),
@@ -51,6 +51,10 @@ const ANYWHERE: &[Shortcut] = &[
     (&["^s"], "Ctrl+S", "Save the project file", |app, _, _| if app.has_work() { app.export(Export::Project) }),
     (&["?"], "?", "This sheet", |app, _, _| app.dialog.set(Some(Dialog::Shortcuts))),
 ];
+
+/// Any other key acts once, however long it is held.
+const REPEATING: &[&str] =
+    &["arrowleft", "arrowright", "arrowup", "arrowdown", "pageup", "pagedown", "-", "+", "=", "^z", "^y"];
 
 const MOUSE: [(&str, &str); 3] = [
     ("Alt", "Drag without snapping"),
@@ -76,26 +80,16 @@ pub fn listen(app: App) {
             .next()
         {
             event.prevent_default();
-            act(app, at, event.shift_key());
+            if !event.repeat() || REPEATING.contains(&key.as_str()) {
+                act(app, at, event.shift_key());
+            }
         }
-    });
-    // A button that was clicked must not keep the focus, or Space would press it again instead of playing.
-    window_event_listener(ev::click, move |event| {
-        let focused =
-            document().active_element().filter(|_| event.detail() > 0 && app.dialog.get().is_none());
-        let control = focused.filter(|element| {
-            element.matches("button, [type=checkbox], [role=listbox], [role=slider]").unwrap_or(false)
-        });
-        control.map(|control| control.unchecked_into::<HtmlElement>().blur());
     });
 }
 
 /// Whether the focused control has its own use for this key.
 fn is_for_its_target(event: &KeyboardEvent) -> bool {
-    let is = |selector| {
-        event.target().and_then(|target| target.dyn_into::<HtmlElement>().ok()?.matches(selector).ok())
-            == Some(true)
-    };
+    let is = |selector| focused(selector).is_some();
     let is_character = event.key().chars().count() == 1;
     event.default_prevented()
         || is("[type=text], [type=number], :popover-open *")

@@ -12,6 +12,7 @@ use crate::project::Motion;
 use crate::skeleton::{Dims, Joint, Recording, Side, Vec3};
 use crate::ui::browser::read;
 use crate::ui::state::{App, Media};
+use crate::ui::views::focus::focused;
 
 const RADIANS_PER_PIXEL: f32 = 0.008;
 const PIXELS_PER_KEY: f32 = 25.0;
@@ -52,6 +53,11 @@ pub fn skeleton(app: App, motion: Motion, media: Media, seconds: RwSignal<f64>) 
             orbit(event.movement_x() as f32, event.movement_y() as f32);
         }
     };
+    // A click does not take the focus, so that the arrow keys go on stepping, but it does end any typing.
+    let on_press = |event: web_sys::MouseEvent| {
+        event.prevent_default();
+        focused("input").map(|input| input.blur());
+    };
     let on_key = move |event: web_sys::KeyboardEvent| {
         let arrows = [
             ("ArrowLeft", -1.0, 0.0),
@@ -66,13 +72,12 @@ pub fn skeleton(app: App, motion: Motion, media: Media, seconds: RwSignal<f64>) 
     };
     view! {
         <div class="figure">
-            // A click leaves the focus where it is, so that the arrow keys go on stepping.
             <canvas
                 node_ref=canvas
                 role="img"
                 tabindex="0"
                 aria-label="The moving skeleton. Arrow keys turn it."
-                on:mousedown=|event| event.prevent_default()
+                on:mousedown=on_press
                 on:pointermove=on_move
                 on:keydown=on_key
             ></canvas>

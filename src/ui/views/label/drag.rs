@@ -50,12 +50,16 @@ pub fn position(event: &MouseEvent) -> (f64, f64) {
 
 impl Drag {
     pub fn new(app: App) -> Self {
-        Self {
+        let drag = Self {
             app,
             gesture: StoredValue::new(None),
             preview: RwSignal::default(),
             is_over_edge: RwSignal::default(),
-        }
+        };
+        // A key can undo or open another take in mid-drag, and the preview must not be written over that.
+        let dragged = Memo::new(|_| app.take.get().map(|take| (take.motion.id, take.labels.clone())));
+        Effect::watch(move || dragged.with(|_| ()), move |_, _, _| drag.cancel(), false);
+        drag
     }
 
     fn frame(self, event: &MouseEvent) -> usize {

@@ -26,11 +26,11 @@ pub fn selection_bar(app: App) -> AnyView {
     let relabel =
         choice("Action", options, tag, |tag| tag.into_iter().for_each(|tag| app.label_selection(tag)));
     let whole = || 0..app.take.get().map_or(0, |take| take.motion.frames);
-    let has_gaps = || {
-        app.take.get().is_some_and(|take| (1..take.motion.frames).contains(&take.labels.labelled_frames()))
-    };
     let can_accept = move || selection.get().is_some_and(|selection| app.can_accept(selection.frames));
     let accept = button("Accept", || app.accept_selection()).icon(Icon::CHECK).key("A").enabled(can_accept);
+    let reject = button("Reject", || app.delete())
+        .hint("Make it background (Del)")
+        .enabled(move || tag() != Some(Tag::Background));
     let accept_all =
         button("Accept all", || app.accept_all()).hint("Accept every suggestion in this recording (Shift+A)");
     let rest = button("The rest is background", || app.rest_is_background()).key("B");
@@ -44,10 +44,11 @@ pub fn selection_bar(app: App) -> AnyView {
             <span hidden=move || picked.get().is_none()>{relabel}</span>
             <p class="quiet" role="status" aria-label="Selection">{move || selection.get().map_or_else(|| hint(app), |selection| describe(app, selection))}</p>
             {shown_for(accept, &[Some(Picked::Suggestion), Some(Picked::Range)])}
+            {shown_for(reject, &[Some(Picked::Suggestion)])}
             {shown_for(split, &[Some(Picked::Label)])}
             {shown_for(merge, &[Some(Picked::Label), Some(Picked::Range)])}
             {shown_for(delete, &[Some(Picked::Label), Some(Picked::Range)])}
-            {rest.shown(move || has_gaps() && app.suggestions.read().is_empty()).view()}
+            {rest.shown(|| app.can_make_rest_background()).view()}
             {accept_all.shown(move || picked.get() != Some(Picked::Label) && app.can_accept(whole())).view()}
         </div>
     }
