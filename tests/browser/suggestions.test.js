@@ -63,6 +63,9 @@ test("a suggestion is rejected, and a stray or late key changes nothing", async 
   assert.deepEqual(await shown("user"), rejected);
   await select(found[4]);
   await site.press("b");
+  await select((await shown("model")).findLast(([, , label]) => label === "background"));
+  await page.getByRole("button", { name: "Reject", disabled: true }).waitFor();
+  await site.press("Delete");
   assert.deepEqual(await shown("user"), rejected);
 
   // The label file takes the place of the selected suggestion.

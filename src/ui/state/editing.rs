@@ -145,7 +145,7 @@ impl State {
     }
 
     pub fn delete(&self) {
-        if self.cursor.selection.get().is_some_and(|selection| selection.picked == Picked::Suggestion) {
+        if self.can_reject() {
             self.label_selection(Tag::Background);
         } else if let Some(frames) = self.selected_labels() {
             self.edit_take("deleting", |take| take.labels.delete(frames));

@@ -78,6 +78,15 @@ impl State {
         })
     }
 
+    /// Making a suggestion of background into background would be accepting it.
+    pub fn can_reject(&self) -> bool {
+        let selection =
+            self.cursor.selection.get().filter(|selection| selection.picked == Picked::Suggestion);
+        selection
+            .and_then(|selection| self.suggestion_at(selection.frames.start))
+            .is_some_and(|found| found.stretch.is_action())
+    }
+
     pub fn accept_selection(&self) {
         let Some(selection) = self.cursor.selection.get() else { return };
         match self.suggestion_at(selection.frames.start).filter(|_| selection.picked == Picked::Suggestion) {

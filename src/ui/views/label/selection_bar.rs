@@ -28,9 +28,8 @@ pub fn selection_bar(app: App) -> AnyView {
     let whole = || 0..app.take.get().map_or(0, |take| take.motion.frames);
     let can_accept = move || selection.get().is_some_and(|selection| app.can_accept(selection.frames));
     let accept = button("Accept", || app.accept_selection()).icon(Icon::CHECK).key("A").enabled(can_accept);
-    let reject = button("Reject", || app.delete())
-        .hint("Make it background (Del)")
-        .enabled(move || tag() != Some(Tag::Background));
+    let reject =
+        button("Reject", || app.delete()).hint("Make it background (Del)").enabled(|| app.can_reject());
     let accept_all =
         button("Accept all", || app.accept_all()).hint("Accept every suggestion in this recording (Shift+A)");
     let rest = button("The rest is background", || app.rest_is_background()).key("B");
