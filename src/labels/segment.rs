@@ -51,7 +51,7 @@ pub struct Segment {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     pub segment: Segment,
-    /// The network's mean probability of the label over the segment.
+    /// The model's mean probability of the label over the segment.
     pub confidence: f32,
 }
 

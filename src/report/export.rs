@@ -134,17 +134,25 @@ fn labels(work: &Work, rows: &[(&Take, Row)], format: LabelFormat) -> io::Result
 /// A folder for each class. The numbers run through the whole zip, so that no two clips share a name.
 fn clips(work: &Work, rows: &[(&Take, Row)], motions: &mut impl Motions, out: impl Write) -> io::Result<()> {
     let mut zip = Zip::new(out);
-    let flat = |name: &str| {
-        name.trim_start_matches('.').replace(['/', '\\'], "_").chars().take(60).collect::<String>()
-    };
     let actions =
         rows.iter().flat_map(|(take, row)| row.labels.actions().map(move |action| (take, row.name, action)));
     for ((take, name, action), number) in actions.zip(1..) {
         let whole = Segment { start: 0, end: action.frames().len(), label: work.project.label(action.tag) };
-        let path = format!("{}/{}_{number:04}", flat(&whole.label.to_string()), flat(name));
+        let path = format!("{}/{}_{number:04}", file_name(&whole.label.to_string()), file_name(name));
         add_labelled(&mut zip, &path, &motions.recording(&take.motion, action.frames())?, &[whole])?;
     }
     zip.finish()
+}
+
+/// One part of a path, which Windows allows too.
+fn file_name(name: &str) -> String {
+    let allowed =
+        |letter: char| if letter.is_control() || r#"/\:"<>?*|"#.contains(letter) { '_' } else { letter };
+    let short: String = name.chars().take(60).map(allowed).collect();
+    match short.trim_matches(['.', ' ']) {
+        "" => "_".into(),
+        name => name.into(),
+    }
 }
 
 /// Adds the sequence with this `number`, from 1, as `skelseg synth` names it.

@@ -66,7 +66,7 @@ fn the_figure_is_drawn_to_scale_and_names_stay_text() {
 fn clips_hold_exactly_their_frames_and_read_back_with_their_class() {
     let (example, mut study) = (demo::recordings().remove(0).1, Study::default());
     let labels = study.work.project.labelling_for(&example.segments, example.recording.frames());
-    study.work.project.change_class(1, |class| class.name = "../up".into());
+    study.work.project.change_class(1, |class| class.name = "../up?.".into());
     study.add("one.csv", &example.recording, labels.clone());
     let clips = items(study.export(Export::Clips(OWN)));
     assert_eq!(clips.len(), 2 * labels.actions().count());
@@ -74,7 +74,7 @@ fn clips_hold_exactly_their_frames_and_read_back_with_their_class() {
     let first = labels.actions().next().unwrap();
     let content = |path: &str| clips.iter().find(|item| item.path == path).unwrap().content.clone().unwrap();
     let (Content::Recording(clip), Content::Labels(file)) =
-        (content("clips/_up/one_0001.csv"), content("clips/_up/one_0001.labels.csv"))
+        (content("clips/_up_/one_0001.csv"), content("clips/_up_/one_0001.labels.csv"))
     else {
         panic!("not a recording and its labels")
     };
@@ -82,7 +82,7 @@ fn clips_hold_exactly_their_frames_and_read_back_with_their_class() {
         (clip.recording.frames(), clip.recording.frame(0)),
         (first.frames().len(), example.recording.frame(first.start))
     );
-    assert_eq!((file.classes(), file.marks[0].end), (vec!["../up".into()], first.frames().len() as f64));
+    assert_eq!((file.classes(), file.marks[0].end), (vec!["../up?.".into()], first.frames().len() as f64));
 }
 
 #[test]
