@@ -64,7 +64,7 @@ test("a new user labels two of twenty recordings, trains, reviews, reloads and e
   await site.button("Review next").click();
   await site
     .status("Selection")
-    .getByText(/Suggested, \d+% sure/)
+    .getByText(/Suggested, confidence 0\.\d\d/)
     .waitFor();
   await assertAccessible(page);
   const suggested = Number(await page.getByLabel("Action", { exact: true }).inputValue());

@@ -7,8 +7,8 @@ use crate::ui::views::kit::words::precise_time;
 
 const PIXELS_PER_TICK: f64 = 70.0;
 
-/// A suggestion that is less sure than this is underlined.
-const SURE: f32 = 0.7;
+/// On real recordings, most wrong segments are below this and most right ones above.
+const SURE: f32 = 0.5;
 
 /// The height of the ruler's figures, above the trace.
 const RULER: f64 = 18.0;

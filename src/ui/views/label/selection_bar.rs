@@ -71,7 +71,7 @@ fn describe(app: App, Selection { picked, frames }: Selection) -> String {
     let [start, end] = [frames.start, frames.end].map(|frame| app.seconds(frame));
     let times = format!("{} to {} · {:.1} s", precise_time(start), precise_time(end), end - start);
     match app.suggestion_at(frames.start).filter(|_| picked == Picked::Suggestion) {
-        Some(found) => format!("Suggested, {:.0}% sure · {times}", 100.0 * found.confidence),
+        Some(found) => format!("Suggested, confidence {:.2} · {times}", found.confidence),
         None => times,
     }
 }
