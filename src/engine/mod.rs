@@ -29,6 +29,9 @@ pub use self_check::Fingerprint;
 
 /// A front end, as the engine sees it.
 pub trait Host {
+    /// Whether it shows the model while that is still training.
+    const WANTS_DRAFTS: bool = false;
+
     fn emit(&mut self, event: Event);
 
     /// Asked between training steps. A worker lets its event loop run here.

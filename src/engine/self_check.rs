@@ -66,7 +66,9 @@ pub async fn outruns_cpu(device: &Device) -> Result<bool, EngineError> {
 }
 
 async fn time_steps(device: &Device) -> Result<Duration, EngineError> {
-    let mut trainer = Trainer::new(&examples(), TrainOptions::default(), None, device).await?;
+    let mut trainer =
+        Trainer::new(&examples(), TrainOptions { matching: false, ..TrainOptions::default() }, None, device)
+            .await?;
     let mut timed = async |steps: usize| {
         let started = Instant::now();
         (1..steps).for_each(|_| drop(trainer.step()));

@@ -9,7 +9,7 @@ use crate::labels::{Label, Prediction, Segment};
 use crate::matching::Scorer;
 use crate::model::Card;
 use crate::protocol::Event;
-use crate::skeleton::Recording;
+use crate::skeleton::{Recording, quantile};
 use crate::synth::Example;
 
 /// The shares of the steps after which the labels are made afresh.
@@ -17,7 +17,7 @@ const ROUNDS: [f64; 2] = [0.5, 0.7];
 
 /// A guess is kept if it is among this share of its label's surest, and at least this sure. Background
 /// is kept too, or untaught movement would drift into the nearest class.
-const KEPT_SHARE: f64 = 0.4;
+const KEPT_SHARE: f32 = 0.4;
 const LEAST_CONFIDENCE: f32 = 0.7;
 
 /// Of seconds times actions, which is what an alignment costs: half an hour with 800.
@@ -31,7 +31,7 @@ pub struct Pupils {
 }
 
 /// Labels that the model made.
-pub struct Lessons {
+pub struct OwnLabels {
     /// Their actions and order are the user's.
     pub aligned: Vec<Example>,
     /// The model's surest segments, with the rest unlabelled.
@@ -71,7 +71,7 @@ impl Pupils {
         &mut self,
         scorer: &Scorer,
         host: &mut impl Host,
-    ) -> Result<Option<Lessons>, EngineError> {
+    ) -> Result<Option<OwnLabels>, EngineError> {
         let mut aligned = Vec::new();
         for (recording, order) in std::mem::take(&mut self.ordered) {
             if host.stop_requested().await {
@@ -99,7 +99,7 @@ impl Pupils {
         }
         let guessed = self.unlabelled.iter().cloned().zip(surest(found));
         let guessed = guessed.map(|(recording, segments)| Example::new(recording, segments)).collect();
-        Ok(Some(Lessons { aligned, guessed }))
+        Ok(Some(OwnLabels { aligned, guessed }))
     }
 }
 
@@ -109,13 +109,9 @@ fn surest(found: Vec<Vec<Prediction>>) -> Vec<Vec<Segment>> {
     for Prediction { segment, confidence } in found.iter().flatten() {
         confidences.entry(segment.label.to_string()).or_default().push(*confidence);
     }
-    for ranked in confidences.values_mut() {
-        ranked.sort_by(|a, b| b.total_cmp(a));
-    }
-    let is_sure = |Prediction { segment, confidence }: &Prediction| {
-        let ranked = &confidences[&segment.label.to_string()];
-        *confidence >= ranked[(KEPT_SHARE * ranked.len() as f64) as usize].max(LEAST_CONFIDENCE)
-    };
+    let bar = |all: Vec<f32>| quantile(all, 1.0 - KEPT_SHARE).unwrap_or(0.0).max(LEAST_CONFIDENCE);
+    let bars: HashMap<String, f32> = confidences.into_iter().map(|(label, all)| (label, bar(all))).collect();
+    let is_sure = |found: &Prediction| found.confidence >= bars[&found.segment.label.to_string()];
     let labels = |found: &Vec<Prediction>| {
         let label = |(index, Prediction { segment, .. }): (usize, &Prediction)| {
             // The background around a sure action is kept with it, or the action would grow into it.

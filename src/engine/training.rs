@@ -3,7 +3,7 @@
 use burn::tensor::Device;
 use web_time::{Duration, Instant};
 
-use super::self_training::{Lessons, Pupils};
+use super::self_training::{OwnLabels, Pupils};
 use super::{EngineError, Host, packed};
 use crate::matching::Scorer;
 use crate::model::{Weights, read_back};
@@ -18,12 +18,12 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 const FIRST_DRAFT: Duration = Duration::from_millis(1000);
 const DRAFT_INTERVAL: Duration = Duration::from_secs(4);
 
-pub async fn train(
+pub async fn train<H: Host>(
     examples: &[Example],
     options: TrainOptions,
     from: Option<&Weights>,
     device: &Device,
-    host: &mut impl Host,
+    host: &mut H,
 ) -> Result<Weights, EngineError> {
     let mut draft_due = Instant::now() + FIRST_DRAFT;
     let mut trainer = Trainer::new(examples, options, from, device).await?;
@@ -42,15 +42,15 @@ pub async fn train(
     let mut reported = Instant::now();
     // The first step also compiles the GPU's kernels, so it says little about the rest.
     let mut first_step_done: Option<Instant> = None;
-    while trainer.steps_done < steps {
-        if pupils.are_due(trainer.steps_done, steps) {
+    while trainer.learner.steps_done < steps {
+        if pupils.are_due(trainer.learner.steps_done, steps) {
             // Matching makes actions a little too long, and learning from it would add to that.
             let scorer = Scorer::new(&trainer.network_weights().await?, device)?;
-            let Some(Lessons { aligned, guessed }) = pupils.label(&scorer, host).await? else { break };
+            let Some(OwnLabels { aligned, guessed }) = pupils.label(&scorer, host).await? else { break };
             trainer.learn_from(&[examples, &aligned].concat(), &guessed)?;
         }
         let loss = trainer.step();
-        let step = trainer.steps_done;
+        let step = trainer.learner.steps_done;
         if 1 < step && step < steps && reported.elapsed() < REPORT_INTERVAL {
             continue;
         }
@@ -62,7 +62,7 @@ pub async fn train(
             first_step_done.map_or(reported.elapsed(), |since| since.elapsed().div_f64((step - 1) as f64));
         let seconds_left = per_step.as_secs_f64() * (steps - step) as f64;
         host.emit(Event::Progress(Progress { step, steps, loss, seconds_left }));
-        if step < steps && draft_due <= Instant::now() {
+        if H::WANTS_DRAFTS && step < steps && draft_due <= Instant::now() {
             host.emit(Event::Draft(packed(&trainer.weights(Care::DRAFT).await?)));
             draft_due = Instant::now() + DRAFT_INTERVAL;
         }

@@ -3,7 +3,8 @@
 use super::Prototypes;
 use super::prototypes::Nearest;
 use crate::decode::{Decoder, States};
-use crate::model::Card;
+use crate::model::{Card, normalise_logs};
+use crate::skeleton::quantile;
 
 const ROUNDS: usize = 2;
 /// In each round, this many frames move a prototype half way to themselves.
@@ -59,10 +60,8 @@ fn log_probabilities(nearest: &[Nearest], states: States) -> Vec<f32> {
     for logs in logs.chunks_mut(states.count()) {
         logs[states.taught().end..].iter_mut().for_each(|other| *other = (*other - OTHER_HANDICAP).max(bar));
         logs.iter_mut().for_each(|likeness| *likeness *= SHARPNESS);
-        let highest = logs.iter().copied().fold(f32::MIN, f32::max);
-        let total = highest + logs.iter().map(|log| (log - highest).exp()).sum::<f32>().ln();
-        logs.iter_mut().for_each(|log| *log -= total);
     }
+    normalise_logs(&mut logs, states.count());
     logs
 }
 
@@ -72,7 +71,5 @@ fn usual_likeness(nearest: &[Nearest], states: States) -> f32 {
         let best = frame[states.taught()].iter().fold(-1.0, |best, nearest| nearest.likeness.max(best));
         (best > frame[States::BACKGROUND].likeness).then_some(best)
     };
-    let mut likenesses: Vec<f32> = nearest.chunks(states.count()).filter_map(moving).collect();
-    likenesses.sort_by(f32::total_cmp);
-    likenesses.get(likenesses.len() * 3 / 4).copied().unwrap_or(0.0)
+    quantile(nearest.chunks(states.count()).filter_map(moving), 0.75).unwrap_or(0.0)
 }

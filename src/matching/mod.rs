@@ -6,6 +6,5 @@ mod reader;
 mod scorer;
 
 use prototypes::Prototypes;
-use reader::Reader;
-pub use reader::blocks;
+pub use reader::{Reader, blocks};
 pub use scorer::{Scorer, equip};

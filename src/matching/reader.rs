@@ -18,6 +18,8 @@ pub struct Reader {
     pub card: Card,
     pub network: MsGcn,
     pub base: Option<Base>,
+    /// Frames farther away than this have no effect on what the networks make of a frame.
+    pub reach: usize,
     pub device: Device,
 }
 
@@ -31,34 +33,44 @@ pub fn blocks(frames: usize) -> impl Iterator<Item = Range<usize>> {
 impl Reader {
     /// The network's log-probability of each state, a row for each frame.
     pub async fn logs(&self, poses: &[Pose], block: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
+        let (features, kept) = self.features(poses, block);
+        self.logs_of(features, kept).await
+    }
+
+    /// The same for the rows `kept` of `features`.
+    pub async fn logs_of(&self, features: Vec<f32>, kept: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
         // The mean is steadier than the last stage, which never met a new person's mistakes in training.
-        let stages = |features| Tensor::stack::<3>(self.network.forward(features, &mut Pass::inference()), 0);
-        self.read(poses, block, |features| stages(features).mean_dim(0).squeeze_dim(0)).await
+        let stages = self.network.forward(self.tensor(features), &mut Pass::inference());
+        let share = 1.0 / stages.len() as f32;
+        let sum = stages.into_iter().reduce(|sum, stage| sum + stage).expect("a network has a stage");
+        read_back((sum * share).slice(kept)).await
     }
 
     /// The networks' last features side by side, a row of length 1 for each frame.
     pub async fn embeddings(&self, poses: &[Pose], block: Range<usize>) -> Result<Vec<f32>, TensorReadError> {
-        let embed = |features: Tensor<2>| {
-            let pass = &mut Pass::inference();
-            let own = unit_rows(self.network.embed(features.clone(), pass));
-            let general = self.base.as_ref().map(|base| base.embed(features, pass) * BASE_WEIGHT);
-            unit_rows(Tensor::cat([own].into_iter().chain(general).collect(), 1))
-        };
-        self.read(poses, block, embed).await
+        let (features, kept) = self.features(poses, block);
+        let (features, pass) = (self.tensor(features), &mut Pass::inference());
+        let own = unit_rows(self.network.embed(features.clone(), pass));
+        let general = self.base.as_ref().map(|base| base.embed(features, pass) * BASE_WEIGHT);
+        read_back(unit_rows(Tensor::cat([own].into_iter().chain(general).collect(), 1)).slice(kept)).await
     }
 
-    async fn read(
-        &self,
-        poses: &[Pose],
-        block: Range<usize>,
-        forward: impl FnOnce(Tensor<2>) -> Tensor<2>,
-    ) -> Result<Vec<f32>, TensorReadError> {
-        let (card, reach) = (&self.card, self.card.reach());
-        let seen = block.start.saturating_sub(reach)..poses.len().min(block.end + reach);
-        let features = card.features.extract(poses, seen.clone(), card.dims, card.rate);
-        let features = TensorData::new(features, [seen.len(), card.features.per_frame()]);
-        let rows = forward(Tensor::from_data(features, &self.device));
-        read_back(rows.narrow(0, block.start - seen.start, block.len())).await
+    /// Which of `frames` have a say in `block`.
+    pub fn seen_from(&self, block: &Range<usize>, frames: usize) -> Range<usize> {
+        block.start.saturating_sub(self.reach)..frames.min(block.end + self.reach)
+    }
+
+    /// Those of the frames seen from `block`, and its own rows among them.
+    fn features(&self, poses: &[Pose], block: Range<usize>) -> (Vec<f32>, Range<usize>) {
+        let (card, seen) = (&self.card, self.seen_from(&block, poses.len()));
+        let kept = block.start - seen.start..block.end - seen.start;
+        (card.features.extract(poses, seen, card.dims, card.rate), kept)
+    }
+
+    fn tensor(&self, features: Vec<f32>) -> Tensor<2> {
+        let width = self.card.features.per_frame();
+        let shape = [features.len() / width, width];
+        Tensor::from_data(TensorData::new(features, shape), &self.device)
     }
 }
 
@@ -79,7 +91,10 @@ mod tests {
         let (card, init) =
             (Recipe::of(Preset::Small).card(&library, TrainOptions::default()), &mut Init::new(0, &device));
         let (network, base) = (MsGcn::new(&card, init), Some(Base::new(Base::SHAPE, card.features, init)));
-        let (reader, poses) = (Reader { card, network, base, device }, &library.stretches[0].poses);
+        let (reader, poses) = (
+            Reader { reach: card.architecture.reach(), card, network, base, device },
+            &library.stretches[0].poses,
+        );
         let read = |block: Range<usize>| {
             [block_on(reader.logs(poses, block.clone())), block_on(reader.embeddings(poses, block))]
                 .map(Result::unwrap)

@@ -6,7 +6,9 @@ use burn::prelude::*;
 use burn::tensor::TensorReadError;
 
 use super::{Prototypes, Reader, blocks};
-use crate::model::{Base, Card, Init, Matching, Parameters, Tensors, Weights, WeightsError};
+use crate::model::{
+    Architecture, Base, BaseShape, Card, Init, Matching, Parameters, Tensors, Weights, WeightsError,
+};
 use crate::skeleton::Pose;
 use crate::synth::Sequence;
 
@@ -14,7 +16,7 @@ const BASE_PREFIX: &str = "base.";
 const PROTOTYPES: &str = "prototypes";
 
 pub struct Scorer {
-    reader: Reader,
+    pub reader: Reader,
     /// None where the network's own answer is taken.
     prototypes: Option<Prototypes>,
 }
@@ -30,7 +32,7 @@ impl Scorer {
             Ok::<_, WeightsError>(Prototypes { counts: counts.clone(), matrix })
         };
         Ok(Self {
-            reader: reader(weights, device)?,
+            reader: reader(weights, weights.card.base(), device)?,
             prototypes: weights.card.matching.as_ref().map(prototypes).transpose()?,
         })
     }
@@ -50,21 +52,19 @@ impl Scorer {
     }
 }
 
-/// Adds what matching needs to a network's `weights`: prototypes of `sequences`, and a copy of the base
+/// Adds what matching needs to a network's `weights`: prototypes of `sequences`, and a copy of any `base`
 /// model, so that the file keeps its meaning when another is shipped.
 pub async fn equip(
     weights: &mut Weights,
+    base: Option<&Tensors>,
     sequences: &[Sequence],
     device: &Device,
 ) -> Result<(), TensorReadError> {
-    let base = weights.card.training.base_model.then_some(Base::SHAPE);
-    if base.is_some() {
-        let shipped = Base::shipped_tensors().into_iter();
-        weights.tensors.extend(shipped.map(|(name, matrix)| (format!("{BASE_PREFIX}{name}"), matrix)));
-    }
-    weights.card.matching = Some(Matching { prototypes: Vec::new(), base });
-    let (reader, states) =
-        (reader(weights, device).expect("a trainer's weights are whole"), weights.card.states());
+    let copy =
+        base.into_iter().flatten().map(|(name, matrix)| (format!("{BASE_PREFIX}{name}"), matrix.clone()));
+    weights.tensors.extend(copy);
+    let (base, states) = (base.map(|_| Base::SHAPE), weights.card.states());
+    let reader = reader(weights, base, device).expect("a trainer's weights are whole");
     let (mut embeddings, mut shown) = (Vec::new(), Vec::new());
     for Sequence { poses, marks, .. } in sequences {
         for block in blocks(poses.len()) {
@@ -78,9 +78,9 @@ pub async fn equip(
     Ok(())
 }
 
-fn reader(weights: &Weights, device: &Device) -> Result<Reader, WeightsError> {
+fn reader(weights: &Weights, base: Option<BaseShape>, device: &Device) -> Result<Reader, WeightsError> {
     let Weights { card, tensors } = weights;
-    let base = |shape| {
+    let build = |shape| {
         let own = tensors.iter().filter_map(|(name, matrix)| Some((name.strip_prefix(BASE_PREFIX)?, matrix)));
         let own: Tensors = own.map(|(name, matrix)| (name.into(), matrix.clone())).collect();
         let base = Base::new(shape, card.features, &mut Init::new(0, device));
@@ -88,7 +88,8 @@ fn reader(weights: &Weights, device: &Device) -> Result<Reader, WeightsError> {
     };
     Ok(Reader {
         network: weights.network(device)?,
-        base: card.base().map(base).transpose()?,
+        base: base.map(build).transpose()?,
+        reach: base.map_or(0, |base| Architecture::from(base).reach()).max(card.architecture.reach()),
         card: card.clone(),
         device: device.clone(),
     })

@@ -4,7 +4,7 @@ use burn::prelude::*;
 
 use super::encoder::Encoder;
 use super::residual::Residual;
-use super::{BaseShape, EncoderShape, Init, Pass, StageShape, Tensors, tensor_file};
+use super::{BaseShape, EncoderShape, Init, Pass, StageShape, Tensors, shipped, tensor_file};
 use crate::features::FeatureSet;
 
 #[derive(Module, Debug)]
@@ -27,8 +27,9 @@ impl Base {
         }
     }
 
-    pub fn shipped_tensors() -> Tensors {
-        tensor_file::read(include_bytes!("../../models/base.safetensors")).expect("the base model is whole")
+    /// None if the page could not download it.
+    pub async fn shipped_tensors() -> Option<Tensors> {
+        tensor_file::read(&shipped::base_model().await?).ok()
     }
 
     /// `[frames, features]` to `[frames, channels]`, each row at a length of 1.

@@ -2,7 +2,8 @@ use burn::module::Param;
 use burn::prelude::*;
 use burn::tensor::activation::relu;
 
-use super::{Init, cpu};
+use super::Init;
+use super::cpu::{self, Tap};
 
 /// How many frames a temporal convolution looks at.
 const TAPS: usize = 3;
@@ -13,15 +14,21 @@ pub enum Activation {
     Relu,
 }
 
+impl Activation {
+    pub fn of(self, x: Tensor<2>) -> Tensor<2> {
+        if self == Self::Relu { relu(x) } else { x }
+    }
+}
+
 /// A convolution over rows, with zeros past the ends.
 #[derive(Module, Debug)]
 pub struct Conv {
     /// `[taps * inputs, outputs]`, the earliest tap first.
-    weight: Param<Tensor<2>>,
+    pub(super) weight: Param<Tensor<2>>,
     /// `[1, outputs]`
-    bias: Param<Tensor<2>>,
+    pub(super) bias: Param<Tensor<2>>,
     #[module(skip)]
-    activation: Activation,
+    pub(super) activation: Activation,
 }
 
 impl Conv {
@@ -44,9 +51,24 @@ impl Conv {
 
     /// Temporal, with taps `shift` rows apart: `[rows, channels]` to the same.
     pub fn forward_dilated(&self, x: Tensor<2>, shift: usize) -> Tensor<2> {
-        let conv = if cpu::holds(&x) { cpu::conv } else { plain };
+        let conv = if cpu::holds(&x) { fused } else { plain };
         conv(x, self.weight.val(), self.bias.val(), shift, self.activation)
     }
+}
+
+fn fused(
+    x: Tensor<2>,
+    weight: Tensor<2>,
+    bias: Tensor<2>,
+    shift: usize,
+    activation: Activation,
+) -> Tensor<2> {
+    if shift > 0 && cpu::suits_winograd(x.dims(), shift) {
+        return cpu::winograd([x, weight, bias], shift, activation);
+    }
+    let steps = if shift > 0 { -1..=1 } else { 0..=0 };
+    let taps = steps.map(|step| Tap { ahead: step * shift as isize, ..Tap::default() });
+    cpu::conv(x, weight, bias, taps.collect(), activation)
 }
 
 fn plain(
@@ -63,8 +85,7 @@ fn plain(
         let padded = Tensor::cat(vec![zeros.clone(), x.clone(), zeros], 0);
         x = Tensor::cat(vec![padded.clone().narrow(0, 0, rows), x, padded.narrow(0, 2 * shift, rows)], 1);
     }
-    let y = x.matmul(weight) + bias;
-    if activation == Activation::Relu { relu(y) } else { y }
+    activation.of(x.matmul(weight) + bias)
 }
 
 #[cfg(test)]
@@ -88,17 +109,32 @@ mod tests {
         assert_eq!([1, 2, 8].map(digits), [[12.0, 123.0, 230.0], [13.0, 20.0, 130.0], [10.0, 20.0, 30.0]]);
     }
 
+    fn assert_forms_agree(shapes: [[usize; 2]; 3], shift: usize) {
+        for activation in [Activation::None, Activation::Relu] {
+            let run = |form: fn(_, _, _, _, _) -> _, [x, w, b]: [Tensor<2>; 3]| {
+                form(x, w, b, shift, activation) / 4.0
+            };
+            cpu::assert_same(shapes, [&|inputs| run(fused, inputs), &|inputs| run(plain, inputs)]);
+        }
+    }
+
     #[test]
     fn the_cpu_kernel_matches_the_plain_form() {
-        for (taps, shift) in [(1, 0), (3, 1), (3, 4), (3, 11), (3, 40)] {
-            for activation in [Activation::None, Activation::Relu] {
-                cpu::assert_same(
-                    [[11, 5], [taps * 5, 7], [1, 7]],
-                    [&|[x, w, b]| cpu::conv(x, w, b, shift, activation), &|[x, w, b]| {
-                        plain(x, w, b, shift, activation)
-                    }],
-                );
-            }
+        for (taps, shift) in [(1, 0), (3, 1), (3, 4), (3, 131), (3, 400)] {
+            assert_forms_agree([[141, 5], [taps * 5, 7], [1, 7]], shift);
+        }
+    }
+
+    #[test]
+    fn so_it_does_when_the_rows_are_shared_among_cores() {
+        assert_forms_agree([[400, 250], [750, 250], [1, 250]], 3);
+    }
+
+    #[test]
+    fn so_does_winograds() {
+        for (rows, shift) in [(4, 1), (7, 1), (256, 64), (301, 2), (601, 16), (700, 64)] {
+            assert!(cpu::suits_winograd([rows, 16], shift));
+            assert_forms_agree([[rows, 16], [48, 16], [1, 16]], shift);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The graph half of MS-GCN: from every joint's features to one vector per frame.
 
 use burn::prelude::*;
-use burn::tensor::activation::relu;
 
 use super::batch_norm::BatchNorm;
 use super::conv::{Activation, Conv};
@@ -58,7 +57,7 @@ impl Encoder {
         let by_joint = [frames * BODY_JOINTS, features / BODY_JOINTS];
         match self {
             Encoder::StGcn(StGcn { norm, embed, blocks }) => {
-                let embedded = embed.forward(norm.forward(x, pass).reshape(by_joint));
+                let embedded = embed.forward(norm.forward(x, Activation::None, pass).reshape(by_joint));
                 let x = blocks.iter().fold(embedded, |x, block| block.forward(x, pass));
                 let [_, channels] = x.dims();
                 x.reshape([frames, BODY_JOINTS, channels]).mean_dim(1).reshape([frames, channels])
@@ -85,9 +84,9 @@ impl StGcnBlock {
 
     /// `[frames * joints, channels]` to the same.
     fn forward(&self, x: Tensor<2>, pass: &Pass) -> Tensor<2> {
-        let spatial = relu(self.graph_norm.forward(self.graph.forward(x.clone()), pass));
+        let spatial = self.graph_norm.forward(self.graph.forward(x.clone()), Activation::Relu, pass);
         let shift = self.dilation * pass.windows * BODY_JOINTS;
         let temporal = self.dilated.forward_dilated(pass.without_padding(spatial), shift);
-        x + relu(self.dilated_norm.forward(temporal, pass))
+        x + self.dilated_norm.forward(temporal, Activation::Relu, pass)
     }
 }

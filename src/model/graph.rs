@@ -1,8 +1,9 @@
 use burn::module::Param;
 use burn::prelude::*;
 
+use super::Init;
 use super::conv::{Activation, Conv};
-use super::{Init, cpu};
+use super::cpu::{self, Tap};
 use crate::skeleton::{BODY_JOINTS, PARENTS, bones};
 
 /// A joint hears from itself, from its parent (inwards) and from its children (outwards).
@@ -24,17 +25,39 @@ impl GraphConv {
 
     /// `[frames * joints, inputs]` to `[frames * joints, outputs]`.
     pub fn forward(&self, x: Tensor<2>) -> Tensor<2> {
-        let [rows, inputs] = x.dims();
         let weights = Tensor::<2>::from_data(adjacency(), &x.device()) * self.importance.val();
-        let heard =
-            if cpu::holds(&x) { cpu::along_edges(x, weights, edges().collect()) } else { plain(x, weights) };
-        self.mix.forward(heard.reshape([rows, PARTITIONS * inputs]))
+        let form = if cpu::holds(&x) { along_edges } else { plain };
+        form(x, weights, &self.mix)
     }
 }
 
-fn plain(x: Tensor<2>, weights: Tensor<2>) -> Tensor<2> {
-    let [rows, channels] = x.dims();
-    weights.unsqueeze::<3>().matmul(x.reshape([rows / BODY_JOINTS, BODY_JOINTS, channels])).flatten(0, 1)
+fn plain(x: Tensor<2>, weights: Tensor<2>, mix: &Conv) -> Tensor<2> {
+    let [rows, inputs] = x.dims();
+    let heard = weights.unsqueeze::<3>().matmul(x.reshape([rows / BODY_JOINTS, BODY_JOINTS, inputs]));
+    mix.forward(heard.reshape([rows, PARTITIONS * inputs]))
+}
+
+/// Only one entry in twenty of `weights` is an edge. Each edge becomes a tap: its partition's matrix, scaled.
+fn along_edges(x: Tensor<2>, weights: Tensor<2>, mix: &Conv) -> Tensor<2> {
+    let ([rows, inputs], [_, outputs]) = (x.dims(), mix.bias.dims());
+    let for_each_edge = |matrix: Tensor<2>, row_of: fn((usize, usize)) -> usize| {
+        let rows: Vec<i32> = edges().map(|edge| row_of(edge) as i32).collect();
+        matrix.select(0, Tensor::from_data(rows.as_slice(), &x.device()))
+    };
+    let matrices =
+        for_each_edge(mix.weight.val().reshape([PARTITIONS, inputs * outputs]), |(row, _)| row % PARTITIONS)
+            * for_each_edge(weights.reshape([-1, 1]), |(row, column)| row * BODY_JOINTS + column);
+    let taps =
+        edges().map(|(row, speaker)| Tap { ahead: 0, from_place: speaker, to_place: row / PARTITIONS });
+    let by_frame = x.reshape([rows / BODY_JOINTS, BODY_JOINTS * inputs]);
+    cpu::conv(
+        by_frame,
+        matrices.reshape([-1, outputs as i32]),
+        mix.bias.val(),
+        taps.collect(),
+        mix.activation,
+    )
+    .reshape([rows, outputs])
 }
 
 /// `(listener * PARTITIONS + partition, speaker)`
@@ -72,11 +95,14 @@ mod tests {
 
     #[test]
     fn the_cpu_kernel_matches_the_plain_form() {
-        let weights =
-            |importance: Tensor<2>| Tensor::<2>::from_data(adjacency(), &importance.device()) * importance;
+        let run = |form: fn(_, _, &Conv) -> _, [x, importance, weight, bias]: [Tensor<2>; 4]| {
+            let [weight, bias] = [weight, bias].map(Param::from_tensor);
+            let weights = Tensor::<2>::from_data(adjacency(), &x.device()) * importance;
+            form(x, weights, &Conv { weight, bias, activation: Activation::Relu })
+        };
         cpu::assert_same(
-            [[3 * BODY_JOINTS, 5], [BODY_JOINTS * PARTITIONS, BODY_JOINTS]],
-            [&|[x, m]| cpu::along_edges(x, weights(m), edges().collect()), &|[x, m]| plain(x, weights(m))],
+            [[3 * BODY_JOINTS, 5], [BODY_JOINTS * PARTITIONS, BODY_JOINTS], [PARTITIONS * 5, 7], [1, 7]],
+            [&|inputs| run(along_edges, inputs), &|inputs| run(plain, inputs)],
         );
     }
 }

@@ -4,7 +4,7 @@ use burn::tensor::activation::log_softmax;
 use super::conv::{Activation, Conv};
 use super::encoder::Encoder;
 use super::residual::Residual;
-use super::{Card, Init, Pass, StageShape};
+use super::{Card, Init, Pass, StageShape, cpu};
 
 /// A graph encoder and a first prediction, then stages that each refine the one before.
 #[derive(Module, Debug)]
@@ -54,7 +54,8 @@ impl MsGcn {
     pub fn classify(&self, embeddings: Tensor<2>, pass: &mut Pass) -> Vec<Tensor<2>> {
         let mut stages = vec![self.first.predict(embeddings)];
         for Refinement { from_states, stage } in &self.refinements {
-            let probabilities = stages[stages.len() - 1].clone().exp();
+            let logs = stages[stages.len() - 1].clone();
+            let probabilities = if cpu::holds(&logs) { cpu::exp(logs) } else { logs.exp() };
             stages.push(stage.predict(stage.embed(from_states.forward(probabilities), pass)));
         }
         stages
@@ -74,6 +75,7 @@ impl Stage {
     }
 
     fn predict(&self, x: Tensor<2>) -> Tensor<2> {
-        log_softmax(self.to_states.forward(x), 1)
+        let scores = self.to_states.forward(x);
+        if cpu::holds(&scores) { cpu::log_softmax(scores) } else { log_softmax(scores, 1) }
     }
 }

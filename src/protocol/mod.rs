@@ -42,7 +42,7 @@ pub enum Event {
     Progress(Progress),
     /// Something the user should know, which does not stop the job.
     Notice(String),
-    /// The model so far, while training goes on.
+    /// The model so far, while training goes on. Only for a host that wants drafts.
     Draft(Model),
     Model(Model),
     Segmented(Vec<Prediction>),

@@ -2,14 +2,16 @@
 
 mod batch;
 mod corpus;
+mod feed;
 mod optimiser;
 mod pretrainer;
 mod recipe;
 mod trainer;
 mod transfer;
 
-pub use batch::Batch;
+pub use batch::{Batch, Windows};
 pub use corpus::Corpus;
+pub use feed::Care;
 pub use pretrainer::Pretrainer;
 pub use recipe::Recipe;
-pub use trainer::{Care, TrainError, Trainer};
+pub use trainer::{Learner, TrainError, Trainer};

@@ -41,7 +41,7 @@ impl Pretrainer {
         let device = device.clone().autodiff();
         Self {
             base: Base::new(Base::SHAPE, recipe.features, &mut Init::new(0, &device)),
-            optimiser: recipe.optimiser.init(recipe.weight_decay),
+            optimiser: recipe.optimiser.init(recipe.weight_decay, &device),
             random: Random::seed_from_u64(0),
             steps_done: 0,
             corpus,

@@ -1,16 +1,16 @@
 use burn::optim::{GradientsParams, ModuleOptimizer};
 use burn::prelude::*;
 use burn::tensor::TensorReadError;
-use rand::distr::weighted::WeightedIndex;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 
+use super::feed::Feed;
 use super::transfer::inherit;
-use super::{Batch, Recipe};
+use super::{Care, Recipe, Windows};
 use crate::decode::Habits;
 use crate::matching;
-use crate::model::{Card, Init, MsGcn, Parameters, Training, Weights, WeightsError};
+use crate::model::{Base, Card, Init, MsGcn, Parameters, Tensors, Training, Weights, WeightsError};
 use crate::protocol::TrainOptions;
-use crate::synth::{Example, Library, LibraryError, Order, Random, Sequence, Synthesiser};
+use crate::synth::{Example, Library, LibraryError, Random};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
@@ -20,33 +20,45 @@ pub enum TrainError {
     Weights(#[from] WeightsError),
     #[error("the model to fine-tune was made with another preset; leave the preset out to keep its own")]
     OtherPreset,
+    #[error("the base model could not be loaded; check the connection, and try again")]
+    NoBase,
     #[error("the device failed: {0}")]
     Device(#[from] TensorReadError),
-}
-
-/// How much motion the prototypes are made from: at least this many frames, and passes through every class.
-#[derive(Clone, Copy)]
-pub struct Care {
-    frames: usize,
-    passes: usize,
-}
-
-impl Care {
-    pub const DRAFT: Self = Self { frames: 1500, passes: 2 };
-    pub const FINAL: Self = Self { frames: 8000, passes: 6 };
 }
 
 pub struct Trainer {
     pub recipe: Recipe,
     pub card: Card,
+    pub learner: Learner,
+    /// The base model, if matching is to use it.
+    base: Option<Tensors>,
+    feed: Feed,
+    /// Drawn during the step before, on another core if there is one.
+    next: Windows,
+}
+
+/// The part of a trainer that lives on the device.
+pub struct Learner {
     pub network: MsGcn,
     pub steps_done: usize,
-    synthesiser: Synthesiser,
-    /// Over the examples and the model's own guesses.
-    wider: Option<Synthesiser>,
+    recipe: Recipe,
     optimiser: ModuleOptimizer,
+    /// For dropout.
     random: Random,
     device: Device,
+}
+
+impl Learner {
+    /// Returns the loss, still on the device: reading it makes the GPU wait.
+    pub fn learn(&mut self, windows: Windows) -> Tensor<1> {
+        let training = Training { dropout: self.recipe.dropout, random: &mut self.random };
+        let loss = windows.on(&self.device).loss(&self.network, self.recipe.loss, training);
+        let gradients = GradientsParams::from_grads(loss.backward(), &self.network);
+        self.network =
+            self.optimiser.step(self.recipe.learning_rate(self.steps_done), self.network.clone(), gradients);
+        self.steps_done += 1;
+        loss.without_autodiff()
+    }
 }
 
 impl Trainer {
@@ -75,6 +87,8 @@ impl Trainer {
         let library = Library::cut(examples, recipe.rate)?;
         let matching = recipe.matches && options.matching;
         let base_model = matching && options.base_model;
+        let base =
+            if base_model { Some(Base::shipped_tensors().await.ok_or(TrainError::NoBase)?) } else { None };
         let used =
             TrainOptions { preset: Some(preset), extras: recipe.extras, matching, base_model, ..options };
         let card = recipe.card(&library, used);
@@ -87,100 +101,55 @@ impl Trainer {
             inherit(&mut tensors, &card, old);
             network = network.with_tensors(&tensors).map_err(WeightsError::Tensor)?;
         }
-        let mut random = Random::seed_from_u64(!options.seed);
-        Ok(Self {
-            synthesiser: Synthesiser::new(library, recipe.extras, &mut random),
-            optimiser: recipe.optimiser.init(recipe.weight_decay),
-            random,
-            wider: None,
-            steps_done: 0,
-            recipe,
-            card,
-            network,
-            device,
-        })
+        let (optimiser, random) =
+            (recipe.optimiser.init(recipe.weight_decay, &device), Random::seed_from_u64(options.seed).fork());
+        let learner = Learner { network, steps_done: 0, recipe, optimiser, random, device };
+        let mut feed = Feed::new(library, recipe, options.seed);
+        Ok(Self { next: feed.windows(&card), recipe, card, learner, base, feed })
     }
 
-    /// `known` takes the place of the first examples, and has their classes. Half of the synthetic windows
-    /// also draw on `guessed`, which has no say in durations, order or prototypes.
+    /// See [`Feed::draw_on`].
     pub fn learn_from(&mut self, known: &[Example], guessed: &[Example]) -> Result<(), LibraryError> {
-        let over = |examples: &[Example]| {
-            Ok(self.synthesiser.with_library(Library::cut(examples, self.recipe.rate)?))
-        };
-        (self.synthesiser, self.wider) = (over(known)?, Some(over(&[known, guessed].concat())?));
-        self.card.habits = Habits::of(&self.synthesiser.library);
+        self.feed.draw_on(known, guessed)?;
+        self.card.habits = Habits::of(self.feed.library());
         Ok(())
     }
 
-    /// Returns the loss, still on the device: reading it makes the GPU wait.
+    /// What the next step will learn from.
+    pub fn next_windows(&self) -> &Windows {
+        &self.next
+    }
+
+    /// Returns the loss.
     pub fn step(&mut self) -> Tensor<1> {
-        let random = &mut self.random.fork();
-        let batch =
-            if self.card.training.synthesis { self.synthetic_batch(random) } else { self.real_batch(random) };
-        let training = Training { dropout: self.recipe.dropout, random };
-        let loss = batch.loss(&self.network, self.recipe.loss, training);
-        let gradients = GradientsParams::from_grads(loss.backward(), &self.network);
-        self.network =
-            self.optimiser.step(self.recipe.learning_rate(self.steps_done), self.network.clone(), gradients);
-        self.steps_done += 1;
-        loss.without_autodiff()
+        let Self { card, learner, feed, next, .. } = self;
+        let windows = std::mem::take(next);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| *next = feed.windows(card));
+            learner.learn(windows)
+        })
     }
 
     /// The model as it stands.
     pub async fn weights(&self, care: Care) -> Result<Weights, TensorReadError> {
         let mut weights = self.network_weights().await?;
         if self.card.training.matching {
-            matching::equip(&mut weights, &self.specimens(care), &self.device.clone().without_autodiff())
-                .await?;
+            let device = self.learner.device.clone().without_autodiff();
+            matching::equip(
+                &mut weights,
+                self.base.as_ref(),
+                &self.feed.specimens(&self.card, care),
+                &device,
+            )
+            .await?;
         }
         Ok(weights)
     }
 
     /// The same without matching.
     pub async fn network_weights(&self) -> Result<Weights, TensorReadError> {
-        let training = TrainOptions { steps: Some(self.steps_done), ..self.card.training };
-        Ok(Weights { card: Card { training, ..self.card.clone() }, tensors: self.network.tensors().await? })
-    }
-
-    /// Motion like that which the network learns from.
-    fn specimens(&self, care: Care) -> Vec<Sequence> {
-        if !self.card.training.synthesis {
-            return self.synthesiser.library.stretches.clone();
-        }
-        // Not the trainer's own generator: when drafts are made must not change the result.
-        let mut random = Random::seed_from_u64(self.card.training.seed);
-        let (mut sequences, mut frames) = (Vec::new(), 0);
-        while frames < care.frames || sequences.len() < care.passes {
-            let sequence = self.synthesiser.sequence(Order::Free, &mut random);
-            frames += sequence.poses.len();
-            sequences.push(sequence);
-        }
-        sequences
-    }
-
-    fn synthetic_batch(&self, random: &mut Random) -> Batch {
-        let Recipe { windows, frames, free_order, .. } = self.recipe;
-        let draw = |window: usize| {
-            let order = if random.random_bool(free_order) { Order::Free } else { Order::Routine };
-            let synthesiser = self.wider.as_ref().filter(|_| window % 2 == 1).unwrap_or(&self.synthesiser);
-            synthesiser.window(order, frames, random)
-        };
-        let sequences: Vec<Sequence> = (0..windows).map(draw).collect();
-        let windows: Vec<_> = sequences.iter().map(|sequence| (sequence, 0..frames)).collect();
-        Batch::new(&windows, frames, &self.card, &self.device)
-    }
-
-    fn real_batch(&self, random: &mut Random) -> Batch {
-        let Recipe { windows, frames, .. } = self.recipe;
-        let stretches = &self.synthesiser.library.stretches;
-        let by_length = WeightedIndex::new(stretches.iter().map(|stretch| stretch.poses.len()))
-            .expect("there are examples");
-        let draw = |_| {
-            let stretch = &stretches[random.sample(&by_length)];
-            let length = frames.min(stretch.poses.len());
-            let start = random.random_range(0..=stretch.poses.len() - length);
-            (stretch, start..start + length)
-        };
-        Batch::new(&(0..windows).map(draw).collect::<Vec<_>>(), frames, &self.card, &self.device)
+        let Learner { network, steps_done, .. } = &self.learner;
+        let training = TrainOptions { steps: Some(*steps_done), ..self.card.training };
+        Ok(Weights { card: Card { training, ..self.card.clone() }, tensors: network.tensors().await? })
     }
 }

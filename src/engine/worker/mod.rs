@@ -22,6 +22,8 @@ struct Page {
 }
 
 impl Host for Page {
+    const WANTS_DRAFTS: bool = true;
+
     fn emit(&mut self, event: Event) {
         match event {
             Event::Demo(all) => {

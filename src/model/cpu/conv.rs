@@ -1,94 +1,160 @@
-//! A convolution over rows with its bias and activation, which never copies its input.
+//! A convolution over time or over the body's edges, with its bias and activation. It never copies its input.
 
 use std::ops::Range;
 
 use burn::prelude::*;
+use rayon::prelude::*;
 
 use super::kernel::{Kernel, apply};
-use super::product::{View, add_product};
+use super::{View, add_block_product, add_product, add_rows, total};
 use crate::model::conv::Activation;
 
-/// `weight` stacks one `[inputs, outputs]` matrix for each tap, and the taps are `shift` rows apart.
+/// Every tap is done for this many rows before the next rows, which keeps them in the cache.
+const CHUNK: usize = 128;
+
+/// In multiplications: about half a millisecond.
+const LEAST_SHARED_WORK: usize = 32 << 20;
+
+/// One matrix of the weight, and where it acts. A row is made of places, such as joints, of equal width.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tap {
+    /// How many rows later it reads than it writes.
+    pub ahead: isize,
+    pub from_place: usize,
+    pub to_place: usize,
+}
+
+/// `weight` stacks one `[inputs, outputs]` matrix for each of `taps`, and `x` is `[rows, places * inputs]`.
 pub fn conv(
     x: Tensor<2>,
     weight: Tensor<2>,
     bias: Tensor<2>,
-    shift: usize,
+    taps: Vec<Tap>,
     activation: Activation,
 ) -> Tensor<2> {
-    let ([rows, inputs], [stacked, outputs]) = (x.dims(), weight.dims());
+    let ([rows, width], [stacked, outputs]) = (x.dims(), weight.dims());
+    let inputs = stacked / taps.len();
+    let places = width / inputs;
     apply(
-        Conv { rows, inputs, outputs, taps: stacked / inputs, shift, activation },
+        Conv { rows, places, inputs, outputs, taps, activation },
         [x, weight, bias],
-        [rows, outputs],
+        [rows, places * outputs],
     )
 }
 
 #[derive(Debug)]
 struct Conv {
     rows: usize,
+    places: usize,
     inputs: usize,
     outputs: usize,
-    taps: usize,
-    shift: usize,
+    taps: Vec<Tap>,
     activation: Activation,
 }
 
 impl Conv {
-    /// For each tap that reaches any row, the values that it touches in the input, the weight and the output.
-    fn spans(&self) -> impl Iterator<Item = [Range<usize>; 3]> {
-        (0..self.taps).filter_map(|tap| {
-            let middle = self.taps / 2;
-            let (ahead, behind) =
-                (tap.saturating_sub(middle) * self.shift, middle.saturating_sub(tap) * self.shift);
-            let rows = self.rows.checked_sub(ahead + behind).filter(|rows| *rows > 0)?;
-            let span = |first: usize, count: usize, width: usize| first * width..(first + count) * width;
-            Some([
-                span(ahead, rows, self.inputs),
-                span(tap, 1, self.inputs * self.outputs),
-                span(behind, rows, self.outputs),
-            ])
+    fn width(&self) -> usize {
+        self.places * self.outputs
+    }
+
+    /// How many rows make a job worth giving to another core.
+    fn share(&self) -> usize {
+        (LEAST_SHARED_WORK / (self.taps.len() * self.inputs * self.outputs)).max(1).next_multiple_of(CHUNK)
+    }
+
+    /// The chunks of one share of the output, or of its gradient, each with its rows.
+    fn chunks<'a>(
+        &self,
+        (share, values): (usize, &'a mut [f32]),
+    ) -> impl Iterator<Item = (Range<usize>, &'a mut [f32])> {
+        let firsts = (share * self.share()..).step_by(CHUNK);
+        firsts.map(|first| first..self.rows.min(first + CHUNK)).zip(values.chunks_mut(CHUNK * self.width()))
+    }
+
+    /// For each tap that reaches any of `rows`: its index, what it reads of `x`, and which of them it writes.
+    fn spans<'a>(
+        &self,
+        x: &'a [f32],
+        rows: &Range<usize>,
+    ) -> impl Iterator<Item = (usize, View<'a>, Range<usize>)> {
+        self.taps.iter().enumerate().filter_map(move |(index, tap)| {
+            let read = rows.start.saturating_add_signed(tap.ahead)
+                ..rows.end.saturating_add_signed(tap.ahead).min(self.rows);
+            let first = read.start.wrapping_add_signed(-tap.ahead).wrapping_sub(rows.start);
+            (!read.is_empty()).then(|| {
+                let written = first..first + read.len();
+                let columns = tap.from_place * self.inputs..(tap.from_place + 1) * self.inputs;
+                (index, View::new(x, self.places * self.inputs).block(read, columns), written)
+            })
         })
+    }
+
+    /// Adds to `y` what the taps give, and then finishes each chunk.
+    fn add_to(&self, y: &mut [f32], [x, weight]: [&[f32]; 2], finish: impl Fn(&mut [f32]) + Sync) {
+        let (width, size) = (self.width(), self.inputs * self.outputs);
+        y.par_chunks_mut(self.share() * width).enumerate().for_each(|share| {
+            for (rows, y) in self.chunks(share) {
+                for (tap, read, written) in self.spans(x, &rows) {
+                    let sum = &mut y[written.start * width + self.taps[tap].to_place * self.outputs..];
+                    add_block_product(
+                        sum,
+                        width,
+                        read,
+                        View::new(&weight[tap * size..][..size], self.outputs),
+                    );
+                }
+                finish(y);
+            }
+        });
+    }
+
+    /// The convolution that carries gradients back, and its weight.
+    fn reversed(&self, weight: &[f32]) -> (Self, Vec<f32>) {
+        let reversed =
+            |tap: &Tap| Tap { ahead: -tap.ahead, from_place: tap.to_place, to_place: tap.from_place };
+        let taps = self.taps.iter().map(reversed).collect();
+        let transposed = |matrix| View::new(matrix, self.outputs).transposed().packed(self.inputs);
+        let matrices: Vec<Vec<f32>> = weight.chunks(self.inputs * self.outputs).map(transposed).collect();
+        (Self { inputs: self.outputs, outputs: self.inputs, taps, ..*self }, matrices.concat())
     }
 }
 
 impl Kernel<3> for Conv {
     fn forward(&mut self, [x, weight, bias]: [&[f32]; 3]) -> Vec<f32> {
-        let mut y = bias.repeat(self.rows);
-        for [read, tap, written] in self.spans() {
-            add_product(
-                &mut y[written],
-                View::new(&x[read], self.inputs),
-                View::new(&weight[tap], self.outputs),
-            );
-        }
-        if self.activation == Activation::Relu {
-            y.iter_mut().for_each(|value| *value = if *value < 0.0 { 0.0 } else { *value });
-        }
+        let mut y = vec![0.0; self.rows * self.width()];
+        self.add_to(&mut y, [x, weight], |y| self.activation.forward(y, bias));
         y
     }
 
     fn backward(
         &self,
-        [x, weight, _]: [&[f32]; 3],
+        [x, weight, bias]: [&[f32]; 3],
         y: &[f32],
         gradient: &mut [f32],
-        [for_x, for_weight, for_bias]: &mut [Vec<f32>; 3],
-    ) {
-        if self.activation == Activation::Relu {
-            gradient.iter_mut().zip(y).for_each(|(value, y)| *value = if *y > 0.0 { *value } else { 0.0 });
+        wanted: bool,
+    ) -> [Vec<f32>; 3] {
+        let (width, size) = (self.width(), self.inputs * self.outputs);
+        let of_share = |share| {
+            let mut sums = vec![0.0; weight.len() + bias.len()];
+            let (for_weight, for_bias) = sums.split_at_mut(weight.len());
+            for (rows, gradient) in self.chunks(share) {
+                self.activation.backward(&y[rows.start * width..], gradient);
+                add_rows(for_bias, gradient);
+                for (tap, read, written) in self.spans(x, &rows) {
+                    let place = self.taps[tap].to_place * self.outputs;
+                    let gradient = View::new(gradient, width).block(written, place..place + self.outputs);
+                    add_product(&mut for_weight[tap * size..][..size], read.transposed(), gradient);
+                }
+            }
+            sums
+        };
+        let mut for_weight = total(gradient.par_chunks_mut(self.share() * width).enumerate().map(of_share));
+        let (for_bias, mut for_x) = (for_weight.split_off(weight.len()), Vec::new());
+        if wanted {
+            for_x = vec![0.0; x.len()];
+            let (reversed, weight) = self.reversed(weight);
+            reversed.add_to(&mut for_x, [gradient, &weight], |_| ());
         }
-        for [read, tap, written] in self.spans() {
-            let gradient = View::new(&gradient[written], self.outputs);
-            add_product(
-                &mut for_x[read.clone()],
-                gradient,
-                View::new(&weight[tap.clone()], self.outputs).transposed(),
-            );
-            add_product(&mut for_weight[tap], View::new(&x[read], self.inputs).transposed(), gradient);
-        }
-        for row in gradient.chunks(self.outputs) {
-            for_bias.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-        }
+        [for_x, for_weight, for_bias]
     }
 }

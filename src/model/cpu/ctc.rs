@@ -3,6 +3,7 @@
 
 use burn::prelude::*;
 
+use super::exponentials;
 use super::kernel::{Kernel, apply};
 use crate::decode::States;
 
@@ -23,27 +24,29 @@ struct Ctc {
 impl Kernel<1> for Ctc {
     fn forward(&mut self, [logs]: [&[f32]; 1]) -> Vec<f32> {
         self.occupancy = vec![0.0; logs.len()];
-        (0..self.transcripts.len()).map(|window| self.align(window, logs)).collect()
+        let probabilities = exponentials(&logs.iter().map(|log| log.max(-80.0)).collect::<Vec<_>>());
+        (0..self.transcripts.len()).map(|window| self.align(window, &probabilities)).collect()
     }
 
-    fn backward(&self, _: [&[f32]; 1], _: &[f32], gradient: &mut [f32], [for_logs]: &mut [Vec<f32>; 1]) {
-        for_logs.copy_from_slice(&self.occupancy);
+    fn backward(&self, _: [&[f32]; 1], _: &[f32], gradient: &mut [f32], _: bool) -> [Vec<f32>; 1] {
+        let mut for_logs = self.occupancy.clone();
         for (row, gradient) in for_logs.chunks_mut(self.states).zip(gradient.iter().cycle()) {
             row.iter_mut().for_each(|value| *value *= -gradient);
         }
+        [for_logs]
     }
 }
 
 impl Ctc {
     /// Fills in one window's occupancy, and returns its loss.
-    fn align(&mut self, window: usize, logs: &[f32]) -> f32 {
+    fn align(&mut self, window: usize, probabilities: &[f32]) -> f32 {
         let (frames, transcript) = &self.transcripts[window];
         let row = |frame: usize| (frame * self.transcripts.len() + window) * self.states;
         let mut path = vec![States::BACKGROUND];
         path.extend(transcript.iter().flat_map(|state| [*state, States::BACKGROUND]));
         let mut emissions = Vec::with_capacity(frames * path.len());
         for frame in 0..*frames {
-            let probability = |state: usize| f64::from(logs[row(frame) + state].max(-80.0).exp());
+            let probability = |state: usize| f64::from(probabilities[row(frame) + state]);
             let blank = probability(States::BACKGROUND);
             emissions.push(blank);
             emissions.extend(transcript.iter().flat_map(|state| [probability(*state), blank]));

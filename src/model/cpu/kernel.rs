@@ -15,19 +15,29 @@ pub trait Kernel<const INPUTS: usize>: Debug + Send + 'static {
     /// May keep in `self` what `backward` needs.
     fn forward(&mut self, inputs: [&[f32]; INPUTS]) -> Vec<f32>;
 
-    /// Adds each input's gradient to `results`, which start as zeros. May overwrite the output's `gradient`.
+    /// Each input's gradient. That of the first may be left empty unless it is `wanted`. May overwrite the
+    /// output's `gradient`.
     fn backward(
         &self,
         inputs: [&[f32]; INPUTS],
         output: &[f32],
         gradient: &mut [f32],
-        results: &mut [Vec<f32>; INPUTS],
-    );
+        wanted: bool,
+    ) -> [Vec<f32>; INPUTS];
+}
+
+pub fn is_cpu(device: &Device) -> bool {
+    device.clone().without_autodiff() == Device::flex()
 }
 
 /// Whether `tensor` is on the CPU device.
 pub fn holds(tensor: &Tensor<2>) -> bool {
-    tensor.device().without_autodiff() == Device::flex()
+    is_cpu(&tensor.device())
+}
+
+/// Of a tensor that the CPU [`holds`], ready to be a [`slice`].
+pub fn values(tensor: &Tensor<2>) -> FlexTensor {
+    tensor.clone().without_autodiff().try_into_primitive::<Flex>().expect("on the CPU").to_contiguous()
 }
 
 /// Runs `kernel` on tensors that the CPU [`holds`], for an output of `shape`.
@@ -36,8 +46,7 @@ pub fn apply<K: Kernel<N>, const N: usize>(
     inputs: [Tensor<2>; N],
     shape: [usize; 2],
 ) -> Tensor<2> {
-    let plain = |input: Tensor<2>| input.without_autodiff().try_into_primitive::<Flex>().expect("on the CPU");
-    let values = inputs.clone().map(|input| plain(input).to_contiguous());
+    let values = inputs.each_ref().map(values);
     let output = tensor(kernel.forward(values.each_ref().map(slice)), shape.into());
     if !inputs.iter().any(Tensor::is_autodiff) {
         return Tensor::from_primitive::<Flex>(output);
@@ -63,8 +72,8 @@ impl<K: Kernel<N>, const N: usize> Backward<Flex, N> for Step<K> {
         let (inputs, output) = &ops.state;
         let mut gradient = gradients.consume::<Flex>(&ops.node).into_data();
         let gradient = gradient.as_mut_slice().expect("32-bit floats");
-        let mut results = inputs.each_ref().map(|input| vec![0.0; slice(input).len()]);
-        self.0.backward(inputs.each_ref().map(slice), slice(output), gradient, &mut results);
+        let results =
+            self.0.backward(inputs.each_ref().map(slice), slice(output), gradient, ops.parents[0].is_some());
         for ((parent, input), result) in ops.parents.into_iter().zip(inputs).zip(results) {
             if let Some(parent) = parent {
                 gradients.register::<Flex>(parent.id, tensor(result, input.shape()));
@@ -73,7 +82,7 @@ impl<K: Kernel<N>, const N: usize> Backward<Flex, N> for Step<K> {
     }
 }
 
-fn slice(tensor: &FlexTensor) -> &[f32] {
+pub fn slice(tensor: &FlexTensor) -> &[f32] {
     tensor.as_slice().expect("contiguous 32-bit floats")
 }
 

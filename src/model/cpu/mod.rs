@@ -3,15 +3,27 @@
 
 mod conv;
 mod ctc;
-mod edges;
 mod kernel;
+mod mixture;
+mod norm;
+mod orthogonalise;
 mod product;
+mod rows;
+mod softmax;
+mod view;
+mod winograd;
 
-pub use conv::conv;
+pub use conv::{Tap, conv};
 pub use ctc::ctc;
-pub use edges::along_edges;
-pub use kernel::holds;
-pub use product::{View, add_product};
+pub use kernel::{holds, is_cpu};
+pub use norm::{moments, normalise};
+pub use orthogonalise::orthogonalised;
+use product::add_block_product;
+pub use product::add_product;
+use rows::{add_rows, total};
+pub use softmax::{exp, exponentials, log_softmax, normalise_logs};
+pub use view::View;
+pub use winograd::{suits_winograd, winograd};
 
 /// Checks that two forms of one operation give the same output, and the same gradient for each input.
 #[cfg(test)]
