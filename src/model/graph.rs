@@ -4,7 +4,7 @@ use burn::prelude::*;
 use super::Init;
 use super::conv::{Activation, Conv};
 use super::cpu::{self, Tap};
-use crate::skeleton::{BODY_JOINTS, PARENTS, bones};
+use crate::skeleton::{BODY_JOINTS, PARENTS};
 
 /// A joint hears from itself, from its parent (inwards) and from its children (outwards).
 const PARTITIONS: usize = 3;
@@ -60,11 +60,14 @@ fn along_edges(x: Tensor<2>, weights: Tensor<2>, mix: &Conv) -> Tensor<2> {
     .reshape([rows, outputs])
 }
 
-/// `(listener * PARTITIONS + partition, speaker)`
+/// `(listener * PARTITIONS + partition, speaker)`, by listener and then by speaker.
 fn edges() -> impl Iterator<Item = (usize, usize)> {
-    let between =
-        |child: usize| [(child * PARTITIONS + 1, PARENTS[child]), (PARENTS[child] * PARTITIONS + 2, child)];
-    (0..BODY_JOINTS).map(|joint| (joint * PARTITIONS, joint)).chain(bones().flat_map(between))
+    let pairs =
+        (0..BODY_JOINTS).flat_map(|listener| (0..BODY_JOINTS).map(move |speaker| (listener, speaker)));
+    pairs.filter_map(|(listener, speaker)| {
+        let kin = [listener == speaker, PARENTS[listener] == speaker, PARENTS[speaker] == listener];
+        Some((listener * PARTITIONS + kin.iter().position(|is| *is)?, speaker))
+    })
 }
 
 /// The [`edges`] as a matrix. Each listener's weights sum to 1.

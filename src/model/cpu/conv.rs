@@ -16,7 +16,7 @@ const CHUNK: usize = 128;
 const LEAST_SHARED_WORK: usize = 32 << 20;
 
 /// One matrix of the weight, and where it acts. A row is made of places, such as joints, of equal width.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tap {
     /// How many rows later it reads than it writes.
     pub ahead: isize,
@@ -52,6 +52,14 @@ struct Conv {
     activation: Activation,
 }
 
+/// One product: what it reads, its part of the weight, and where in a chunk it writes.
+struct Span<'a> {
+    read: View<'a>,
+    weight: Range<usize>,
+    rows: Range<usize>,
+    columns: Range<usize>,
+}
+
 impl Conv {
     fn width(&self) -> usize {
         self.places * self.outputs
@@ -71,37 +79,34 @@ impl Conv {
         firsts.map(|first| first..self.rows.min(first + CHUNK)).zip(values.chunks_mut(CHUNK * self.width()))
     }
 
-    /// For each tap that reaches any of `rows`: its index, what it reads of `x`, and which of them it writes.
-    fn spans<'a>(
-        &self,
-        x: &'a [f32],
-        rows: &Range<usize>,
-    ) -> impl Iterator<Item = (usize, View<'a>, Range<usize>)> {
-        self.taps.iter().enumerate().filter_map(move |(index, tap)| {
-            let read = rows.start.saturating_add_signed(tap.ahead)
-                ..rows.end.saturating_add_signed(tap.ahead).min(self.rows);
-            let first = read.start.wrapping_add_signed(-tap.ahead).wrapping_sub(rows.start);
-            (!read.is_empty()).then(|| {
-                let written = first..first + read.len();
-                let columns = tap.from_place * self.inputs..(tap.from_place + 1) * self.inputs;
-                (index, View::new(x, self.places * self.inputs).block(read, columns), written)
+    /// What the taps do for `rows`. Those that read neighbouring places for one place make one product.
+    fn spans<'a>(&self, x: &'a [f32], rows: &Range<usize>) -> impl Iterator<Item = Span<'a>> {
+        let mut end = 0;
+        let runs = self.taps.chunk_by(|a, b| Tap { from_place: a.from_place + 1, ..*a } == *b);
+        runs.filter_map(move |run| {
+            let (Tap { ahead, from_place, to_place }, start) = (run[0], end);
+            end += run.len() * self.inputs * self.outputs;
+            let read =
+                rows.start.saturating_add_signed(ahead)..rows.end.saturating_add_signed(ahead).min(self.rows);
+            let first = read.start.wrapping_add_signed(-ahead).wrapping_sub(rows.start);
+            let columns = from_place * self.inputs..(from_place + run.len()) * self.inputs;
+            (!read.is_empty()).then(|| Span {
+                weight: start..end,
+                rows: first..first + read.len(),
+                columns: to_place * self.outputs..(to_place + 1) * self.outputs,
+                read: View::new(x, self.places * self.inputs).block(read, columns),
             })
         })
     }
 
     /// Adds to `y` what the taps give, and then finishes each chunk.
     fn add_to(&self, y: &mut [f32], [x, weight]: [&[f32]; 2], finish: impl Fn(&mut [f32]) + Sync) {
-        let (width, size) = (self.width(), self.inputs * self.outputs);
+        let width = self.width();
         y.par_chunks_mut(self.share() * width).enumerate().for_each(|share| {
             for (rows, y) in self.chunks(share) {
-                for (tap, read, written) in self.spans(x, &rows) {
-                    let sum = &mut y[written.start * width + self.taps[tap].to_place * self.outputs..];
-                    add_block_product(
-                        sum,
-                        width,
-                        read,
-                        View::new(&weight[tap * size..][..size], self.outputs),
-                    );
+                for span in self.spans(x, &rows) {
+                    let sum = &mut y[span.rows.start * width + span.columns.start..];
+                    add_block_product(sum, width, span.read, View::new(&weight[span.weight], self.outputs));
                 }
                 finish(y);
             }
@@ -133,17 +138,16 @@ impl Kernel<3> for Conv {
         gradient: &mut [f32],
         wanted: bool,
     ) -> [Vec<f32>; 3] {
-        let (width, size) = (self.width(), self.inputs * self.outputs);
+        let width = self.width();
         let of_share = |share| {
             let mut sums = vec![0.0; weight.len() + bias.len()];
             let (for_weight, for_bias) = sums.split_at_mut(weight.len());
             for (rows, gradient) in self.chunks(share) {
                 self.activation.backward(&y[rows.start * width..], gradient);
                 add_rows(for_bias, gradient);
-                for (tap, read, written) in self.spans(x, &rows) {
-                    let place = self.taps[tap].to_place * self.outputs;
-                    let gradient = View::new(gradient, width).block(written, place..place + self.outputs);
-                    add_product(&mut for_weight[tap * size..][..size], read.transposed(), gradient);
+                for span in self.spans(x, &rows) {
+                    let gradient = View::new(gradient, width).block(span.rows, span.columns);
+                    add_product(&mut for_weight[span.weight], span.read.transposed(), gradient);
                 }
             }
             sums

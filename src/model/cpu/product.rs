@@ -1,4 +1,4 @@
-//! Matrix products that add to their destination, on slices.
+//! Matrix products, on slices.
 //!
 //! `gemm`, which Burn uses, sums twelve vectors at a time. A browser has too few registers for that, and runs
 //! it at half the speed of the eight here.
@@ -19,8 +19,19 @@ pub fn add_product(sum: &mut [f32], left: View, right: View) {
 }
 
 /// The same for a block of a wider matrix, whose rows start `stride` apart.
+pub fn add_block_product(sum: &mut [f32], stride: usize, left: View, right: View) {
+    multiply(sum, stride, [left, right], true);
+}
+
+/// `product = left * right`
+pub fn write_product(product: &mut [f32], left: View, right: View) {
+    assert_eq!(product.len(), left.shape[0] * right.shape[1]);
+    multiply(product, right.shape[1], [left, right], false);
+}
+
 #[with_simd]
-pub fn add_block_product<'a, S: Simd>(sum: &'a mut [f32], stride: usize, left: View<'a>, right: View<'a>) {
+fn multiply<'a, S: Simd>(sum: &'a mut [f32], stride: usize, factors: [View<'a>; 2], adds: bool) {
+    let [left, right] = factors;
     let ([rows, inner], [right_inner, columns]) = (left.shape, right.shape);
     assert!(inner == right_inner && columns <= stride);
     let width = columns.next_multiple_of(f32::lanes::<S>());
@@ -31,10 +42,13 @@ pub fn add_block_product<'a, S: Simd>(sum: &'a mut [f32], stride: usize, left: V
     for first in (0..inner).step_by(PIECE).take_while(|_| rows > 0) {
         let piece = first..inner.min(first + PIECE);
         let (left, right) = (left.block(0..rows, piece.clone()), right.block(piece, 0..width));
-        Product { sum: into, stride: into_stride, left, right }.add::<S>();
+        Product { sum: into, stride: into_stride, left, right, adds: adds || first > 0 }.add::<S>();
     }
     for (sum, wider) in sum.chunks_mut(stride).zip(wider.iter().flat_map(|wider| wider.chunks(width))) {
-        sum[..columns].iter_mut().zip(wider).for_each(|(sum, value)| *sum += value);
+        sum[..columns]
+            .iter_mut()
+            .zip(wider)
+            .for_each(|(sum, value)| *sum = if adds { *sum + value } else { *value });
     }
 }
 
@@ -44,6 +58,8 @@ struct Product<'a> {
     stride: usize,
     left: View<'a>,
     right: View<'a>,
+    /// Whether what `sum` holds counts.
+    adds: bool,
 }
 
 impl Product<'_> {
@@ -95,9 +111,11 @@ impl Product<'_> {
             let sum = self.sum.as_mut_ptr().add(row * self.stride + column);
             let mut left = self.left.values.as_ptr().add(row * down);
             let mut right = self.right.values.as_ptr().add(column);
-            for row in 0..ROWS {
-                for vector in 0..VECTORS {
-                    tile[row][vector] = vload_unaligned(sum.add(row * self.stride + vector * lanes));
+            if self.adds {
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        tile[row][vector] = vload_unaligned(sum.add(row * self.stride + vector * lanes));
+                    }
                 }
             }
             for _ in 0..self.left.shape[1] {
@@ -146,10 +164,12 @@ mod tests {
                     }
                 });
             let at = |view: View, row, column| view.values[row * view.strides[0] + column * view.strides[1]];
-            let mut expected = sum.clone();
+            let (mut expected, mut product) = (sum.clone(), vec![f32::NAN; rows * columns]);
+            write_product(&mut product, left, right);
             for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-                expected[row * stride + column] +=
-                    (0..inner).map(|k| at(left, row, k) * at(right, k, column)).sum::<f32>();
+                let value: f32 = (0..inner).map(|k| at(left, row, k) * at(right, k, column)).sum();
+                assert_eq!(product[row * columns + column], value);
+                expected[row * stride + column] += value;
             }
             add_block_product(&mut sum, stride, left, right);
             assert_eq!(sum, expected, "{rows} x {inner} x {columns}");

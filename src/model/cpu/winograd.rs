@@ -11,7 +11,7 @@ use burn::prelude::*;
 
 use super::kernel::{Kernel, apply};
 use super::mixture::{Back, MOST_LANES, Mixture, mix};
-use super::{View, add_product, add_rows};
+use super::{View, add_product, add_rows, write_product};
 use crate::model::conv::Activation;
 
 const GROUP: usize = 4;
@@ -123,13 +123,12 @@ impl Winograd {
         let mut y = vec![0.0; x.len().next_multiple_of(GROUP * slab)];
         for (runs, y) in self.chunks(x.len()).zip(y.chunks_mut(CHUNK * self.channels)) {
             self.gather(Inputs, x, (runs, 1), &mut inputs);
-            products.clear();
             products.resize(inputs.len(), 0.0);
             let sums = products.chunks_mut(inputs.len() / PRODUCTS);
             for ((sum, inputs), taps) in
                 sums.zip(parts::<PRODUCTS>(&inputs)).zip(parts::<PRODUCTS>(&mixed_taps))
             {
-                add_product(sum, View::new(inputs, self.channels), View::new(taps, self.channels));
+                write_product(sum, View::new(inputs, self.channels), View::new(taps, self.channels));
             }
             for (run, y) in y.chunks_mut(GROUP * slab).enumerate() {
                 mix(Outputs, parts(&products).map(|all| &all[run * slab..][..slab]), y, slab);
