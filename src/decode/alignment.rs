@@ -32,7 +32,7 @@ impl Alignment {
         for chain in &mut self.chains {
             chain.end_before(self.frames);
             let next_entry = chain.pause.cut(None, self.frames, 0.0);
-            chain.advance(&std::mem::replace(&mut entry, next_entry), &frame);
+            chain.advance(&std::mem::replace(&mut entry, next_entry), 0.0, &frame);
         }
         self.frames += 1;
     }

@@ -92,22 +92,28 @@ impl Chain {
     /// Lets the action end just before `frame`.
     pub fn end_before(&mut self, frame: usize) {
         let last = &self.paths[self.paths.len() - 1];
+        if last.score <= self.pause.score {
+            return;
+        }
         let cost = self.duration_cost(frame - last.start);
         if last.score - cost > self.pause.score {
             self.pause = last.cut(self.class, frame, cost);
         }
     }
 
-    /// Takes in a frame, at which `entry` may begin the action.
-    pub fn advance(&mut self, entry: &Path, frame: &Frame) {
+    /// Takes in a frame, at which `entry` may begin the action at a `cost`.
+    pub fn advance(&mut self, entry: &Path, cost: f64, frame: &Frame) {
         frame.add_as_background(&mut self.pause);
         let (handicap, support) = self
             .class
             .map_or((OTHER_HANDICAP, frame.nothing_taught), |class| (0.0, frame.probabilities[class]));
         for node in (0..self.paths.len()).rev() {
-            let arriving = if node == 0 { entry } else { &self.paths[node - 1] };
-            if self.worth(arriving, node, frame.index) > self.worth(&self.paths[node], node, frame.index) {
+            let (arriving, cost) = if node == 0 { (entry, cost) } else { (&self.paths[node - 1], 0.0) };
+            if self.worth(arriving, node, frame.index) - cost
+                > self.worth(&self.paths[node], node, frame.index)
+            {
                 self.paths[node] = arriving.clone();
+                self.paths[node].score -= cost;
             }
             let own = frame.logs[self.states[node]];
             let log = if self.is_slow {

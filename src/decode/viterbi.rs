@@ -39,25 +39,25 @@ impl Search {
     pub fn push(&mut self, logs: &[f32]) {
         let frame = Frame::new(self.frames, logs, self.states);
         self.chains.iter_mut().for_each(|chain| chain.end_before(self.frames));
-        let entries = self.entries();
+        let opened = self.opening.cut(None, self.frames, 0.0);
+        let rivals = self.rivals();
         frame.add_as_background(&mut self.opening);
-        self.chains.iter_mut().zip(entries).for_each(|(chain, entry)| chain.advance(&entry, &frame));
+        for (next, chain) in self.chains.iter_mut().enumerate() {
+            let entries = rivals.iter().map(|(before, path)| (path, self.costs[*before][next]));
+            let better = |best: (_, _), next: (_, _)| if net(next) > net(best) { next } else { best };
+            let (entry, cost) = entries.fold((&opened, SWITCH_COST * self.rate), better);
+            chain.advance(entry, cost, &frame);
+        }
         self.frames += 1;
     }
 
-    /// The best path that could start each chain now.
-    fn entries(&self) -> Vec<Path> {
-        // Most paths are too far behind to make up for any order, which spares comparing every pair.
+    /// The pauses that an action could follow now, by chain. Most are too far behind to make up for any order,
+    /// which spares comparing every pair.
+    fn rivals(&self) -> Vec<(usize, Path)> {
         let best = self.chains.iter().fold(self.opening.score, |best, chain| best.max(chain.pause.score));
-        let pauses = self.chains.iter().map(|chain| &chain.pause).zip(&self.costs);
-        let rivals: Vec<_> = pauses.filter(|(pause, _)| pause.score + self.highest_cost >= best).collect();
-        let entry = |next: usize| {
-            let pauses = rivals.iter().map(|(pause, costs)| (*pause, costs[next]));
-            let better = |best: (_, _), next: (_, _)| if net(next) > net(best) { next } else { best };
-            let (path, cost) = pauses.fold((&self.opening, SWITCH_COST * self.rate), better);
-            path.cut(None, self.frames, cost)
-        };
-        (0..self.chains.len()).map(entry).collect()
+        let pauses = self.chains.iter().map(|chain| &chain.pause).enumerate();
+        let near = pauses.filter(|(_, pause)| pause.score + self.highest_cost >= best);
+        near.map(|(chain, pause)| (chain, pause.cut(None, self.frames, 0.0))).collect()
     }
 
     /// Runs that cover every frame pushed.

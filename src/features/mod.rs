@@ -53,8 +53,8 @@ impl FeatureSet {
             Dims::Two => vec![SMatrix::from_diagonal(&Vec3::new(1.0, 1.0, 0.0)); poses.len()],
             Dims::Three => {
                 let rightwards: Vec<Vec3> = poses.iter().map(Pose::rightwards).collect();
-                let view = |frame| Rotation3::into_inner(Pose::facing_front(heading.at(&rightwards, frame)));
-                (0..poses.len()).map(view).collect()
+                let headings = heading.around(&rightwards, 0..poses.len());
+                headings.into_iter().map(Pose::facing_front).map(Rotation3::into_inner).collect()
             }
         };
         let bodies: Vec<Joints> = poses
@@ -71,7 +71,10 @@ impl FeatureSet {
                 channels.iter().for_each(|values| features.extend_from_slice(&values.data.0[joint]));
             }
         };
-        for frame in frames {
+        let centred = if self == FeatureSet::Centred { frames.clone() } else { 0..0 };
+        let (usual_bodies, usual_roots) =
+            (recent.around(&bodies, centred.clone()), recent.around(&roots, centred));
+        for (index, frame) in frames.enumerate() {
             let (before, after) = (frame.saturating_sub(1), (frame + 1).min(poses.len() - 1));
             let (view, body) = (views[frame], bodies[frame]);
             match self {
@@ -83,8 +86,8 @@ impl FeatureSet {
                     // The root is at the origin, so its column is free to say how the whole body moves.
                     let mut velocity = bodies[after] - bodies[before];
                     velocity.set_column(0, &(view * (roots[after] - roots[before])));
-                    let mut departure = body - recent.at(&bodies, frame);
-                    departure.set_column(0, &(view * (roots[frame] - recent.at(&roots, frame))));
+                    let mut departure = body - usual_bodies[index];
+                    departure.set_column(0, &(view * (roots[frame] - usual_roots[index])));
                     push(&[velocity * (rate as f32 / 2.0), departure * DEPARTURE_SCALE, body - rest]);
                 }
             }

@@ -15,13 +15,21 @@ const STRETCH_LIMIT: f32 = 1.6;
 
 /// The frames in which somebody was tracked, and their poses.
 pub fn poses(recording: &Recording) -> (Vec<usize>, Vec<Pose>) {
-    let (frames, mut poses): (Vec<usize>, Vec<Pose>) = (0..recording.frames())
-        .map(|frame| (frame, measure(recording, frame)))
-        .filter(|(_, pose)| bones().filter(|bone| is_known(&pose.bones[*bone])).count() >= FEWEST_BONES)
-        .unzip();
+    let (mut frames, mut poses) =
+        (Vec::with_capacity(recording.frames()), Vec::with_capacity(recording.frames()));
+    let mut is_ever_lost = [false; BODY_JOINTS];
+    for frame in 0..recording.frames() {
+        let pose = measure(recording, frame);
+        let is_lost = pose.bones.map(|bone| !is_known(&bone));
+        if bones().filter(|bone| !is_lost[*bone]).count() >= FEWEST_BONES {
+            bones().for_each(|bone| is_ever_lost[bone] |= is_lost[bone]);
+            frames.push(frame);
+            poses.push(pose);
+        }
+    }
     resize(&mut poses);
     fill(&mut poses, |pose| &mut pose.root, |_| Vec3::zeros());
-    for bone in bones() {
+    for bone in bones().filter(|bone| is_ever_lost[*bone]) {
         fill(&mut poses, |pose| &mut pose.bones[bone], |pose| assumed_bone(pose, Joint::ALL[bone]));
     }
     (frames, poses)
@@ -48,19 +56,25 @@ fn measure(recording: &Recording, frame: usize) -> Pose {
 /// Brings each bone's median length to the standard body's. Changes within the recording, as in a shrug, stay.
 fn resize(poses: &mut [Pose]) {
     let standard = Pose::rest().bones.map(|bone| bone.norm());
-    let usual: [Option<f32>; BODY_JOINTS] = std::array::from_fn(|bone| {
-        median(poses.iter().map(|pose| pose.bones[bone].norm()).filter(|length| *length > 0.0))
-    });
+    // One pass over the poses, which in a long recording are far larger than the cache.
+    let mut lengths = [(); BODY_JOINTS].map(|()| Vec::with_capacity(poses.len()));
+    for pose in &*poses {
+        bones().for_each(|bone| lengths[bone].push(pose.bones[bone].norm()));
+    }
+    let usual = lengths.map(|lengths| median(lengths.into_iter().filter(|length| *length > 0.0)));
     let (wanted, measured) = bones()
         .filter_map(|bone| Some((standard[bone], usual[bone]?)))
         .fold((0.0, 0.0), |sums, (wanted, measured)| (sums.0 + wanted, sums.1 + measured));
     let body_scale = if measured > 0.0 { wanted / measured } else { 1.0 };
+    let scales: [f32; BODY_JOINTS] = std::array::from_fn(|bone| {
+        let own_scale = usual[bone].map_or(body_scale, |length| standard[bone] / length);
+        own_scale.max(body_scale / PROPORTION_LIMIT).min(body_scale * PROPORTION_LIMIT)
+    });
     for pose in poses {
         pose.root *= body_scale;
         for bone in bones() {
-            let own_scale = usual[bone].map_or(body_scale, |length| standard[bone] / length);
-            let scale = own_scale.max(body_scale / PROPORTION_LIMIT).min(body_scale * PROPORTION_LIMIT);
-            pose.bones[bone] = (pose.bones[bone] * scale).cap_magnitude(standard[bone] * STRETCH_LIMIT);
+            pose.bones[bone] =
+                (pose.bones[bone] * scales[bone]).cap_magnitude(standard[bone] * STRETCH_LIMIT);
         }
     }
 }
