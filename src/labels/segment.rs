@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Label {
@@ -57,7 +56,18 @@ pub struct Prediction {
 
 /// Names with one key are one class: "Squat" and "squat ", and an accent typed either way.
 pub fn class_key(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+    composed(&name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
+}
+
+#[cfg(not(all(target_arch = "wasm32", feature = "web")))]
+fn composed(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
+/// The browser has Unicode's tables already, and they would be a tenth of the page's download.
+#[cfg(all(target_arch = "wasm32", feature = "web"))]
+fn composed(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
 }
 
 /// The name of each segment that is an action.
