@@ -52,7 +52,12 @@ impl Export {
                 .map(|(take, name)| {
                     Ok((
                         &**take,
-                        Row { name, labels: scope.labels(work, take), clock: motions.clock(&take.motion)? },
+                        Row {
+                            name,
+                            labels: scope.labels(work, take),
+                            own: &take.labels,
+                            clock: motions.clock(&take.motion)?,
+                        },
                     ))
                 })
                 .collect()
@@ -100,10 +105,10 @@ fn segments(work: &Work, rows: &[(&Take, Row)]) -> Vec<u8> {
 }
 
 fn table(work: &Work, rows: &[(&Take, Row)]) -> Vec<u8> {
-    let recordings = rows.iter().map(|(take, Row { name, labels, clock })| {
+    let recordings = rows.iter().map(|(_, Row { name, labels, own, clock })| {
         let known = labels.stretches().iter().filter(|stretch| stretch.tag != Tag::Unlabelled);
         let covered = known.map(|stretch| clock.seconds(stretch.end) - clock.seconds(stretch.start)).sum();
-        (*name, covered, statistics(&work.project, labels, &take.labels, clock))
+        (*name, covered, statistics(&work.project, labels, own, clock))
     });
     statistics_csv(&work.project, &recordings.collect::<Vec<_>>())
 }
@@ -111,7 +116,7 @@ fn table(work: &Work, rows: &[(&Take, Row)]) -> Vec<u8> {
 /// One file as it is, and several as a zip. A recording with only an order gives that.
 fn labels(work: &Work, rows: &[(&Take, Row)], format: LabelFormat) -> io::Result<(String, Vec<u8>)> {
     let (mut files, mut all) = (Vec::new(), Vec::new());
-    for (take, Row { name, labels, clock }) in rows {
+    for (take, Row { name, labels, clock, .. }) in rows {
         if labels.labelled_frames() > 0 {
             let segments = work.project.segments(labels);
             files.push((format!("{name}{}", format.ending()), format.write(name, &segments, clock)));

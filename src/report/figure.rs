@@ -3,7 +3,7 @@
 use quick_xml::escape::escape;
 
 use super::{clock_time, tick_step};
-use crate::project::{Labelling, Project, Tag};
+use crate::project::{Labelling, Project, Stretch, Tag};
 use crate::skeleton::Clock;
 
 const WIDTH: f64 = 1200.0;
@@ -11,17 +11,34 @@ const MARGIN: f64 = 16.0;
 const ROW: f64 = 26.0;
 const BAR: f64 = 20.0;
 
+/// A suggestion's share of a label's height, which shows in grey print too.
+const SUGGESTED: f64 = 0.5;
+
 /// Generous for the figure's 12 px type, since the viewer chooses the font.
 const LETTER: f64 = 7.4;
 const MOST_LETTERS: usize = 32;
 
+const AXIS: &str = "#58616f";
 const BACKGROUND: &str = "#e4e7ec";
 const HATCHING: &str = r##"<defs><pattern id="unlabelled" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="1.5" height="6" fill="#b8bfca"/></pattern></defs>"##;
 
 pub struct Row<'a> {
     pub name: &'a str,
     pub labels: Labelling,
+    /// The user's own. Whatever else `labels` holds is suggested.
+    pub own: &'a Labelling,
     pub clock: Clock,
+}
+
+impl Row<'_> {
+    /// Each stretch, and whether it is only suggested. Background can be part label and part suggestion.
+    fn bars(&self) -> impl Iterator<Item = (Stretch, bool)> {
+        self.labels.stretches().iter().flat_map(|shown| {
+            self.own
+                .within(shown.frames())
+                .map(|own| (Stretch { tag: shown.tag, ..own }, own.tag != shown.tag))
+        })
+    }
 }
 
 /// A user's text as XML can hold it, cut short, and its width.
@@ -36,6 +53,11 @@ fn caption(text: &str) -> (String, f64) {
 
 fn rectangle(x: f64, y: f64, width: f64, height: f64, fill: &str) -> String {
     format!(r#"<rect x="{x:.2}" y="{y}" width="{width:.2}" height="{height}" fill="{fill}"/>"#) + "\n"
+}
+
+fn bar(x: f64, y: f64, width: f64, room: f64, is_suggested: bool, fill: &str) -> String {
+    let height = if is_suggested { SUGGESTED * room } else { room };
+    rectangle(x, y + (room - height) / 2.0, width, height, fill)
 }
 
 fn text(x: f64, y: f64, anchor: &str, escaped: &str) -> String {
@@ -55,25 +77,20 @@ pub fn timeline_svg(project: &Project, rows: &[Row]) -> String {
     let longest = rows.iter().map(|row| row.clock.duration()).fold(f64::EPSILON, f64::max);
     let per_second = (WIDTH - 2.0 * MARGIN - left) / longest;
     let (mut body, mut y) = (String::new(), MARGIN);
-    for Row { name, labels, clock } in rows {
+    for row @ Row { name, clock, .. } in rows {
         body += &text(left - MARGIN / 2.0, y + 14.0, "end", &caption(name).0);
-        for stretch in labels.stretches() {
+        for (stretch, is_suggested) in row.bars() {
             let [from, to] =
                 [stretch.start, stretch.end].map(|frame| left + clock.seconds(frame) * per_second);
             // The slit tells repetitions apart.
-            body += &rectangle(
-                from,
-                y,
-                (to - from - 0.8).max(0.8 * (to - from)),
-                BAR,
-                &fill(project, stretch.tag),
-            );
+            let width = (to - from - 0.8).max(0.8 * (to - from));
+            body += &bar(from, y, width, BAR, is_suggested, &fill(project, stretch.tag));
         }
         y += ROW;
     }
     let step = tick_step((80.0 / per_second).max(1.0));
     for seconds in (0..).map(|tick| f64::from(tick) * step).take_while(|seconds| *seconds <= longest) {
-        body += &rectangle(left + seconds * per_second, y - 3.0, 1.0, 5.0, "#58616f");
+        body += &rectangle(left + seconds * per_second, y - 3.0, 1.0, 5.0, AXIS);
         body += &text(left + seconds * per_second, y + 16.0, "middle", &clock_time(seconds));
     }
     let (mut x, mut y) = (left, y + 1.4 * ROW);
@@ -81,15 +98,20 @@ pub fn timeline_svg(project: &Project, rows: &[Row]) -> String {
         project.classes.iter().map(|class| Tag::Class(class.id)).chain([Tag::Background, Tag::Unlabelled]);
     let is_used =
         |tag: &Tag| rows.iter().flat_map(|row| row.labels.stretches()).any(|stretch| stretch.tag == *tag);
-    for tag in tags.filter(is_used) {
+    let entries = tags.filter(is_used).map(|tag| {
         let name =
             if tag == Tag::Unlabelled { "not looked at".into() } else { project.label(tag).to_string() };
+        (name, fill(project, tag), false)
+    });
+    let has_suggestions = rows.iter().flat_map(Row::bars).any(|(_, is_suggested)| is_suggested);
+    for (name, fill, is_suggested) in
+        entries.chain(has_suggestions.then(|| ("thin: suggested, not reviewed".into(), AXIS.into(), true)))
+    {
         let (name, width) = caption(&name);
         if x + 18.0 + width > WIDTH - MARGIN {
             (x, y) = (left, y + BAR);
         }
-        body +=
-            &(rectangle(x, y, 12.0, 12.0, &fill(project, tag)) + &text(x + 18.0, y + 10.0, "start", &name));
+        body += &(bar(x, y, 12.0, 12.0, is_suggested, &fill) + &text(x + 18.0, y + 10.0, "start", &name));
         x += width + 34.0;
     }
     let height = (y + 12.0 + MARGIN).ceil();

@@ -63,6 +63,20 @@ fn the_figure_is_drawn_to_scale_and_names_stay_text() {
 }
 
 #[test]
+fn the_figure_draws_suggestions_thinner_than_labels_and_says_so() {
+    let mut study = Study::of(&["aa--......"]).trained(&["aa---aaa--"]);
+    let heights = |svg: &str| -> Vec<String> {
+        let bars = svg.lines().filter(|line| line.contains("#77aadd"));
+        bars.map(|line| line.split("height=").nth(1).unwrap().split('"').nth(1).unwrap().into()).collect()
+    };
+    // The last is the key's.
+    let (all, own) = (text(study.export(Export::Figure(ALL))), text(study.export(Export::Figure(OWN))));
+    assert_eq!(heights(&all), ["20", "10", "12"]);
+    assert_eq!(heights(&own), ["20", "12"]);
+    assert!(all.contains("suggested") && !own.contains("suggested"));
+}
+
+#[test]
 fn clips_hold_exactly_their_frames_and_read_back_with_their_class() {
     let (example, mut study) = (demo::recordings().remove(0).1, Study::default());
     let labels = study.work.project.labelling_for(&example.segments, example.recording.frames());
