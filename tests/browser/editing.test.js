@@ -177,3 +177,16 @@ test("a video plays in step with the skeleton, at its offset", async (t) => {
   await page.waitForFunction(() => document.querySelector("video")?.currentTime === 0.5);
   site.assertClean();
 });
+
+test("the report's options hold while another tab is shown", async (t) => {
+  const { page, tab } = await openStudio(t);
+  await tab("Report");
+  await page.getByLabel("Count suggestions").uncheck();
+  await page.getByLabel("Format").selectOption({ label: "ELAN" });
+  await page.getByLabel("How many").fill("7");
+  await tab("Label");
+  await tab("Report");
+  assert.ok(!(await page.getByLabel("Count suggestions").isChecked()));
+  assert.equal(await page.getByLabel("Format").locator(":checked").innerText(), "ELAN");
+  assert.equal(await page.getByLabel("How many").inputValue(), "7");
+});

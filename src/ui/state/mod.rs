@@ -13,6 +13,7 @@ mod messages;
 mod models;
 mod placing;
 mod projects;
+mod report_options;
 mod reviewing;
 mod suggesting;
 mod training;
@@ -31,6 +32,7 @@ pub use cursor::{Cursor, Picked, Playback, SPEEDS, Selection, Span};
 pub use label_files::{Question, Waiting};
 pub use media::Media;
 pub use messages::{Message, Offer};
+pub use report_options::ReportOptions;
 pub use training::Activity;
 
 /// The one [`State`] lives as long as the page.
@@ -84,6 +86,7 @@ pub struct State {
     pub messages: RwSignal<Vec<Message>>,
     /// How many are being written.
     pub downloads: RwSignal<usize>,
+    pub report: ReportOptions,
     pub files: import::Files,
     pub training: training::Training,
     pub engines: engines::Engines,
@@ -132,6 +135,7 @@ impl State {
             look: Trigger::new(),
             messages: RwSignal::default(),
             downloads: RwSignal::default(),
+            report: ReportOptions::default(),
             files: import::Files::default(),
             training,
             engines: engines::Engines::default(),

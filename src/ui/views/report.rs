@@ -7,12 +7,12 @@ use super::kit::{Button, Icon, button, checkbox, choice, number_field, swatch};
 use super::synthetic::order;
 use crate::formats::LabelFormat;
 use crate::report::{Export, Scope, Statistics, statistics};
-use crate::ui::state::{App, Dialog};
+use crate::ui::state::{App, Dialog, ReportOptions};
 
 /// The table shows about this many rows at once.
 const PAGE_ROWS: usize = 120;
 
-const SEQUENCES: (f64, f64) = (20.0, 1000.0);
+const MOST_SEQUENCES: usize = 1000;
 
 const FORMAT_NAMES: [&str; 6] =
     ["CSV in frames", "CSV in seconds", "A label per frame (MS-TCN)", "ELAN", "BORIS table", "Audacity"];
@@ -22,7 +22,7 @@ fn download(name: &str, action: impl Fn() + 'static) -> Button {
 }
 
 pub fn report_tab(app: App) -> AnyView {
-    let (only_open, with_suggestions) = (RwSignal::new(false), RwSignal::new(true));
+    let (only_open, with_suggestions) = (app.report.is_only_open_take, app.report.counts_suggestions);
     let open = || app.take.get().map(|take| take.id);
     let scope = Memo::new(move |_| Scope {
         take: open().filter(|_| only_open.get()),
@@ -149,7 +149,7 @@ fn recording_rows(app: App, name: String, covered: u64, rows: &[Statistics]) -> 
 
 /// Suggestions become labels only if the user says so here, whatever the table counts.
 fn label_export(app: App, scope: Memo<Scope>) -> AnyView {
-    let (format, accepts) = (RwSignal::new(LabelFormat::Frames), RwSignal::new(false));
+    let (format, accepts) = (app.report.label_format, app.report.exports_suggestions);
     let formats = || LabelFormat::ALL.into_iter().zip(FORMAT_NAMES.map(String::from)).collect();
     let export = move || {
         app.export(Export::Labels(Scope { with_suggestions: accepts.get(), ..scope.get() }, format.get()))
@@ -172,17 +172,20 @@ fn label_export(app: App, scope: Memo<Scope>) -> AnyView {
 }
 
 fn synthetic_export(app: App) -> AnyView {
-    let (usual, most) = SEQUENCES;
-    let (count, is_free) = (RwSignal::new(Some(usual)), RwSignal::new(false));
+    let (count, is_free) = (app.report.sequences, app.report.is_order_free);
     let set_count = Box::new(move |wanted: Option<f64>| {
-        count.set(Some(wanted.unwrap_or(usual).round().clamp(1.0, most)))
+        count.set(
+            wanted
+                .map_or(ReportOptions::USUAL_SEQUENCES, |wanted| wanted.round() as usize)
+                .clamp(1, MOST_SEQUENCES),
+        )
     });
-    let export = move || app.export_synthetic(order(is_free.get()), count.get().unwrap_or(usual) as usize);
+    let export = move || app.export_synthetic(order(is_free.get()), count.get());
     let has_examples = || !app.work.read().project.examples().is_empty();
     view! {
         <section>
             <h3>"Synthetic sequences"</h3>
-            {number_field("How many", "1", Signal::default(), count.into(), set_count)}
+            {number_field("How many", "1", Signal::default(), Signal::derive(move || Some(count.get() as f64)), set_count)}
             {checkbox("In any order", move || is_free.get(), move |is_on| is_free.set(is_on))}
             <div class="row">
                 {download("As zip", export).enabled(has_examples).view()}
