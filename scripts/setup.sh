@@ -54,5 +54,6 @@ set_up_tests() {
   has shellcheck || from_conda_forge shellcheck || from_debian shellcheck || fail "install ShellCheck"
   { has chromium && has chromedriver; } || from_debian chromium chromium-driver ||
     fail "put chromium and chromedriver on PATH"
+  has firefox-esr || from_debian firefox-esr || fail "put Firefox on PATH as firefox-esr"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 }

@@ -22,3 +22,14 @@ export async function rasterise(svg) {
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }
+
+/** Scrolls no further than it takes. @param {Element} element */
+export function reveal(element) {
+  element.scrollIntoView({ block: "nearest" });
+}
+
+/** Only a worker made from a blob comes under the page's content security policy. @param {string} name */
+export function startWorker(name) {
+  const code = `const RELEASE_FOLDER = ${JSON.stringify(document.baseURI)}; importScripts(RELEASE_FOLDER + "worker.js");`;
+  return new Worker(URL.createObjectURL(new Blob([code], { type: "text/javascript" })), { name });
+}

@@ -1,2 +1,5 @@
 /** Defined by the script that wasm-bindgen writes for each worker. */
 declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
+
+/** Defined by `startWorker` in browser.js. */
+declare const RELEASE_FOLDER: string;

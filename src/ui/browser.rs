@@ -7,7 +7,7 @@ use js_sys::{Date, Uint8Array};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, UrlSearchParams};
+use web_sys::{Blob, Element, HtmlAnchorElement, UrlSearchParams, Worker};
 
 /// A long job lets the browser in after this much work.
 const BREATH_MS: f64 = 8.0;
@@ -17,6 +17,15 @@ extern "C" {
     async fn pause();
     #[wasm_bindgen(catch)]
     pub async fn rasterise(svg: &Blob) -> Result<JsValue, JsValue>;
+    pub fn reveal(element: &Element);
+    #[wasm_bindgen(catch, js_name = startWorker)]
+    pub fn start_worker(name: &str) -> Result<Worker, JsValue>;
+}
+
+#[wasm_bindgen(module = "/www/offline.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = keepOffline)]
+    pub fn keep_offline(engine: &str, is_enough: bool);
 }
 
 pub fn query(name: &str) -> Option<String> {

@@ -6,8 +6,9 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::lock::Mutex;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, ErrorEvent, MessageEvent, WorkerOptions};
+use web_sys::{Blob, ErrorEvent, MessageEvent};
 
+use super::browser::{keep_offline, start_worker};
 use crate::protocol::{DeviceKind, Reply, ToWorker, wire};
 
 /// A reply, and the blobs that came with it.
@@ -60,10 +61,8 @@ impl Worker {
         if replies.is_some() {
             return Ok(());
         }
-        let options = WorkerOptions::new();
-        options.set_name(if self.device == DeviceKind::Gpu { "gpu_worker" } else { "cpu_worker" });
-        let worker = web_sys::Worker::new_with_options("./worker.js", &options)
-            .map_err(|_| "this browser would not start the engine".to_owned())?;
+        let name = if self.device == DeviceKind::Gpu { "gpu_worker" } else { "cpu_worker" };
+        let worker = start_worker(name).map_err(|_| "this browser would not start the engine".to_owned())?;
         let (sender, receiver) = unbounded();
         let failures = sender.clone();
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event| {
@@ -80,15 +79,18 @@ impl Worker {
         worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
         self.running.replace(Some(worker));
         *replies = Some(receiver);
-        self.answer(replies, &mut drop).await.map(drop).map_err(|failure| {
+        self.answer(replies, &mut drop).await.map_err(|failure| {
             self.discard(replies);
             match failure {
                 Failure::Refused(cause) => cause,
                 Failure::Crashed => {
-                    "the engine could not be loaded; check the connection, and try again".into()
+                    "the engine could not be loaded; check the connection and try again, or reload the page"
+                        .into()
                 }
             }
-        })
+        })?;
+        keep_offline(name, self.device == DeviceKind::Cpu);
+        Ok(())
     }
 
     async fn answer(

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { startHost } from "./host.js";
 import { demoFiles, openPage, readRows, scratchFolder } from "./site.js";
 import { exportedLabels } from "./studio.js";
 
@@ -66,14 +67,12 @@ test("labels stay text in the page and in the download", async (t) => {
 });
 
 test("an engine that fails to load is reported, and loaded afresh on the next try", async (t) => {
-  const engine = "**/cpu_worker_bg.wasm";
-  const site = await openPage(t, {
-    query: "?steps=3",
-    prepare: (page) => page.context().route(engine, (route) => route.abort()),
-  });
+  const host = await startHost(t);
+  host.refused = /_worker.*wasm/;
+  const site = await openPage(t, { query: "?steps=3", host });
   await site.button("Try the demo").click();
   assert.match(await site.page.getByRole("alert").innerText(), /could not be loaded/);
-  await site.page.context().unroute(engine);
+  host.refused = undefined;
   await site.button("Try the demo").click();
   await site.enabled("Download weights");
 });
@@ -86,8 +85,7 @@ test("a worker that crashes in training is reported and restarted, with the labe
   await site.button("Train").click();
   await site.status("State of the suggestions").getByText("Draft").waitFor();
   const restarted = site.page.waitForEvent("worker");
-  const crash = () => setTimeout(() => reportError(new WebAssembly.RuntimeError("unreachable")));
-  await Promise.all(site.page.workers().map((worker) => worker.evaluate(crash)));
+  await site.crashWorkers();
   assert.match(await site.page.getByRole("alert").innerText(), /crashed, and was restarted/);
   await restarted;
   await site.button("Stop").click();

@@ -1,43 +1,46 @@
-// Serves the built site, and opens it in Chromium.
+// Opens the built site in Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { chromium } from "playwright-core";
-import sirv from "sirv";
+import { startHost } from "./host.js";
 
+export const PATIENCE_MS = Number(process.env.SKELSEG_PATIENCE_MS ?? 600_000);
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
 export const SOFTWARE_WEBGPU = JSON.parse(readFileSync("tests/webdriver.json"))["goog:chromeOptions"].args;
 
+export const program = (name) =>
+  execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
 /**
- * The page, with every error in its console and every address it asks for. Closed when `t` ends.
- * With `onDisk`, the browser keeps its storage in a profile, as a user's does, and not in memory.
+ * Closed when `t` ends. With `onDisk`, the browser keeps its storage in a profile, as a user's does, and not in
+ * memory. That may name the profile's folder.
  */
-export async function openPage(t, { query = "", args = QUIET, prepare, onDisk = false } = {}) {
-  const server = createServer(sirv("dist", { dev: true }));
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+export async function openBrowser(t, { args = QUIET, onDisk = false } = {}) {
   const [launch, viewport] = [
-    { executablePath, args },
+    { executablePath: program("chromium"), args },
     { width: 1280, height: 720 },
   ];
   const context = onDisk
-    ? await chromium.launchPersistentContext("", { ...launch, viewport })
+    ? await chromium.launchPersistentContext(onDisk === true ? "" : onDisk, { ...launch, viewport })
     : await (await chromium.launch(launch)).newContext({ viewport });
-  t.after(async () => {
-    await context.browser().close();
-    server.close();
-  });
-  return openTab(context, `${origin}/${query}`, prepare);
+  context.setDefaultTimeout(PATIENCE_MS);
+  t.after(() => context.browser().close());
+  return context;
+}
+
+/** The page, with every error in its console and every address it asks for. */
+export async function openPage(t, { query = "", prepare, host, ...browser } = {}) {
+  const context = await openBrowser(t, browser);
+  host ??= await startHost(t);
+  return { ...(await openTab(context, host.address + query, prepare)), host };
 }
 
 async function openTab(context, address, prepare) {
   const [page, { origin }] = [await context.newPage(), new URL(address)];
-  page.setDefaultTimeout(Number(process.env.SKELSEG_PATIENCE_MS ?? 600_000));
   const [errors, requests] = [[], []];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
@@ -58,6 +61,19 @@ async function openTab(context, address, prepare) {
     anotherTab: () => openTab(context, address),
     status: (name) => page.getByRole("status", { name }),
     saved: () => page.getByRole("status", { name: "Storage" }).getByText("Saved in this browser").waitFor(),
+    /** Waits until the release that the page runs is the one that opens offline. */
+    async kept() {
+      const isKept = async () => {
+        const page = await (await caches.match(new URL("..", document.baseURI)))?.text();
+        return !!navigator.serviceWorker.controller && page?.includes(document.baseURI.split("/").at(-2));
+      };
+      await until(() => page.evaluate(isKept));
+    },
+    /** As running out of memory would. */
+    crashWorkers() {
+      const crash = () => setTimeout(() => reportError(new WebAssembly.RuntimeError("unreachable")));
+      return Promise.all(page.workers().map((worker) => worker.evaluate(crash)));
+    },
     tab: (name) => page.getByRole("tab", { name }).click(),
     recordings: () => page.getByRole("listbox", { name: "Recordings" }).getByRole("option"),
     async menu(name) {
@@ -80,7 +96,7 @@ async function openTab(context, address, prepare) {
     assertClean() {
       assert.deepEqual(errors, []);
       assert.deepEqual(
-        requests.filter((url) => !url.replace(/^blob:/, "").startsWith(origin)),
+        requests.filter((url) => new URL(url).origin !== origin),
         [],
       );
     },
@@ -93,6 +109,14 @@ async function drop(page, paths) {
   const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+  }
+}
+
+export async function until(holds) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await holds())) {
+    assert.ok(Date.now() < deadline, `gave up waiting for ${holds}`);
+    await new Promise((resolve) => setTimeout(resolve, 100));
   }
 }
 

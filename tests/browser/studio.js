@@ -1,7 +1,7 @@
 // Works the timeline with the mouse and the keyboard, as a user does.
 
 import assert from "node:assert/strict";
-import { createRequire } from "node:module";
+import axe from "axe-core";
 import { demoFiles, openPage, readRows, scratchFolder } from "./site.js";
 
 export const timeline = (page) => page.getByRole("slider", { name: "Timeline" });
@@ -51,7 +51,7 @@ export async function exportedLabels(site, folder) {
 
 /** Fails on anything that axe-core finds serious, in either theme. */
 export async function assertAccessible(page) {
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core") });
+  await page.evaluate(axe.source);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     const { violations, passes } = await page.evaluate(() => globalThis.axe.run());
