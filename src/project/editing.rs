@@ -58,7 +58,7 @@ impl Labelling {
 
     /// Moves the edge at frame `edge` towards `to`, as far as leaves every action a frame, and says where it went.
     /// Between two touching actions, it moves both.
-    pub fn move_edge(&mut self, edge: usize, to: usize) -> usize {
+    pub fn move_edge(&mut self, edge: usize, to: usize, suggestions: &[Suggestion]) -> usize {
         let (left, right) = (self.before(edge), self.at(edge));
         let outside = Stretch::new(edge..edge, Tag::Background);
         let (left, right) = (left.unwrap_or(outside), right.unwrap_or(outside));
@@ -73,7 +73,22 @@ impl Labelling {
             true => self.paint(to..right.end, right.tag),
             false => self.paint(left.start..to, left.tag),
         }
+        let (trimmed, beyond) = if to < edge { (left, right) } else { (right, left) };
+        if trimmed.is_action() && beyond.tag == Tag::Unlabelled {
+            let kept = if to < edge { left.start..to } else { to..right.end };
+            self.reject_rest(kept, to.min(edge)..to.max(edge), suggestions);
+        }
         to
+    }
+
+    /// What was `cut` from the action that is suggested at `kept` is no further repetition of it.
+    fn reject_rest(&mut self, kept: Range<usize>, cut: Range<usize>, suggestions: &[Suggestion]) {
+        let middle = kept.start.midpoint(kept.end);
+        if let [Suggestion { stretch, .. }] = Suggestion::touching(suggestions, middle..middle + 1)
+            && stretch.is_action()
+        {
+            self.paint(stretch.within(&cut).frames(), Tag::Background);
+        }
     }
 
     /// Makes two repetitions of the action around `frame`.

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { click, drag, openStudio, playhead, pointAt, reach, timeline } from "./studio.js";
+import { addActions, click, drag, openStudio, playhead, pointAt, reach, timeline } from "./studio.js";
 
 const steps = (seconds) => Array(3 * seconds).fill("Shift+ArrowRight");
 
@@ -113,4 +113,14 @@ test("opening another recording in mid-drag leaves both as they were", async (t)
     "No labels",
   ]);
   assert.equal(await site.outline(), "b 5, unlabelled 34");
+});
+
+test("Q and W choose among any number of actions, and E labels with the chosen one", async (t) => {
+  const site = await openStudio(t);
+  await addActions(site.page, [..."cdefghijklmnopqrst"]);
+  await site.press(...Array(8).fill("q"), ...steps(1), "e", "w", ...steps(1), "e");
+  await site.press(...Array(9).fill("w"), ...steps(1), "e");
+  const list = await site.page.locator(".classes").boundingBox();
+  assert.ok((await site.page.locator(".brush[aria-pressed=true]").boundingBox()).y >= list.y);
+  assert.equal(await site.outline(), "l 1, m 2, a 3, unlabelled 34");
 });

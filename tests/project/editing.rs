@@ -30,13 +30,23 @@ fn drawing_closes_short_gaps_unless_an_action_is_suggested_there() {
 
 #[test]
 fn an_edge_stops_at_the_next_action_and_a_shared_one_moves_both() {
-    check("-aa-..bb", |labels| labels.move_edge(3, 8), "-aaaaabb");
-    check("-aaa-bb.", |labels| labels.move_edge(4, 0), "-a---bb.");
-    check("-aaAaa..", |labels| labels.move_edge(3, 8), "-aaaaA..");
-    check("aa..-bb.", |labels| labels.move_edge(5, 0), "aabbbbb.");
-    check("aaaa", |labels| labels.move_edge(0, 2), "--aa");
-    check("aaaa", |labels| labels.move_edge(4, 1), "a---");
-    check("-aaa", |labels| labels.move_edge(2, 0), "-aaa");
+    check("-aa-..bb", |labels| labels.move_edge(3, 8, &[]), "-aaaaabb");
+    check("-aaa-bb.", |labels| labels.move_edge(4, 0, &[]), "-a---bb.");
+    check("-aaAaa..", |labels| labels.move_edge(3, 8, &[]), "-aaaaA..");
+    check("aa..-bb.", |labels| labels.move_edge(5, 0, &[]), "aabbbbb.");
+    check("aaaa", |labels| labels.move_edge(0, 2, &[]), "--aa");
+    check("aaaa", |labels| labels.move_edge(4, 1, &[]), "a---");
+    check("-aaa", |labels| labels.move_edge(2, 0, &[]), "-aaa");
+}
+
+#[test]
+fn what_is_trimmed_off_an_accepted_suggestion_is_not_suggested_again() {
+    let found = suggestions("-aaaaaabbb");
+    check(".aaaaaa...", |labels| labels.move_edge(7, 3, &found), ".aa----...");
+    check(".aaaaaa...", |labels| labels.move_edge(1, 5, &found), ".----aa...");
+    // A label that ran over the next suggestion gives it back.
+    check(".aaaaaaaa.", |labels| labels.move_edge(9, 5, &found), ".aaaa--...");
+    check(".aaaaaa...", |labels| labels.move_edge(7, 3, &[]), ".aa.......");
 }
 
 #[test]
@@ -125,6 +135,7 @@ fn any_edits_keep_the_labels_whole_and_are_undone_and_redone_exactly() {
                             labels.move_edge(
                                 labels.at(frames.start).unwrap().end,
                                 random.random_range(0..=FRAMES),
+                                &found,
                             );
                             assert_eq!(labels.actions().count(), actions, "seed {seed}");
                         }

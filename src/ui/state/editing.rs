@@ -15,6 +15,15 @@ impl State {
         self.cursor.brush.get().filter(exists).or(classes.first().map(|class| Tag::Class(class.id)))
     }
 
+    /// Goes round the classes and background, as they are listed.
+    pub fn change_brush(&self, step: isize) {
+        let tags: Vec<Tag> =
+            self.classes.read().iter().map(|class| Tag::Class(class.id)).chain([Tag::Background]).collect();
+        if let Some(at) = tags.iter().position(|tag| Some(*tag) == self.brush()) {
+            self.cursor.brush.set(Some(tags[(at as isize + step).rem_euclid(tags.len() as isize) as usize]));
+        }
+    }
+
     /// Labels `frames` and selects them. Without a `tag`, they get a first class that can be named later.
     pub fn draw(&self, frames: Range<usize>, tag: Option<Tag>) {
         let Some((take, outline)) = self.take.get().zip(self.outline()).filter(|_| !frames.is_empty()) else {
@@ -68,7 +77,13 @@ impl State {
     /// 0 is background, and the others count the classes.
     pub fn press_number(&self, number: usize) {
         let class = |index: usize| self.classes.read().get(index).map(|class| Tag::Class(class.id));
-        let Some(tag) = number.checked_sub(1).map_or(Some(Tag::Background), class) else { return };
+        if let Some(tag) = number.checked_sub(1).map_or(Some(Tag::Background), class) {
+            self.label_here(tag);
+        }
+    }
+
+    /// Labels what is pending, or else the selection.
+    pub fn label_here(&self, tag: Tag) {
         match self.pending().filter(|_| self.range().is_none()) {
             Some(frames) => {
                 self.cursor.entry.set(frames.end);
@@ -91,7 +106,10 @@ impl State {
         match self.cursor.selection.get() {
             Some(Selection { picked: Picked::Label, frames }) if !with(frames.clone(), frame).is_empty() => {
                 let mut edge = if is_start { frames.start } else { frames.end };
-                self.edit_take("moving an edge", |take| edge = take.labels.move_edge(edge, frame));
+                let suggestions = self.suggestions.get();
+                self.edit_take("moving an edge", |take| {
+                    edge = take.labels.move_edge(edge, frame, &suggestions)
+                });
                 self.select(Picked::Label, with(frames, edge));
             }
             _ => {

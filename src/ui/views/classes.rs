@@ -1,10 +1,12 @@
 //! The list of actions, and the form that changes one.
 
+use leptos::html::Button;
 use leptos::prelude::*;
 
 use super::kit::words::{class_of, counted, tag_name, tags};
 use super::kit::{Icon, button, choice, or_none};
 use crate::project::{Class, Colour, Id, PALETTE, Tag};
+use crate::ui::browser::reveal;
 use crate::ui::state::{App, Dialog};
 
 pub fn class_list(app: App) -> AnyView {
@@ -55,12 +57,15 @@ fn brush(app: App, classes: &[Class], tag: Tag, number: usize) -> AnyView {
     let colours = class_of(classes, tag)
         .map(|class| format!("background:{};color:{}", class.colour, class.colour.ink()));
     let (name, key) = (tag_name(classes, tag), (number < 10).then(|| number.to_string()));
+    let (element, is_chosen) = (NodeRef::<Button>::new(), Memo::new(move |_| app.brush() == Some(tag)));
+    Effect::new(move || element.get().iter().filter(|_| is_chosen.get()).for_each(|element| reveal(element)));
     view! {
         <button
+            node_ref=element
             class="plain brush"
             title=name.clone()
             aria-keyshortcuts=key.clone()
-            aria-pressed=move || (app.brush() == Some(tag)).to_string()
+            aria-pressed=move || is_chosen.get().to_string()
             on:click=move |_| app.cursor.brush.set(Some(tag))
         >
             <i style=colours aria-hidden="true">{key.clone()}</i>

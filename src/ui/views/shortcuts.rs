@@ -34,6 +34,8 @@ const MOVING: &[Shortcut] = &[
 const LABELLING: &[Shortcut] = &[
     (&["1", "2", "3", "4", "5", "6", "7", "8", "9"], "1–9", "Label the selection, or up to here", |app, at, _| app.press_number(at + 1)),
     (&["0"], "0", "The same, as background", |app, _, _| app.press_number(0)),
+    (&["q", "w"], "Q W", "Choose the previous or next action", |app, at, _| app.change_brush(either(at))),
+    (&["e"], "E", "Label with the chosen action", |app, _, _| if let Some(tag) = app.brush() { app.label_here(tag) }),
     (&["i", "o"], "I O", "Start or end the selection here", |app, at, _| app.edge_to_playhead(at == 0)),
     (&["s"], "S", "Split at the playhead", |app, _, _| app.split()),
     (&["m"], "M", "Merge with the next", |app, _, _| app.merge()),
@@ -53,8 +55,21 @@ const ANYWHERE: &[Shortcut] = &[
 ];
 
 /// Any other key acts once, however long it is held.
-const REPEATING: &[&str] =
-    &["arrowleft", "arrowright", "arrowup", "arrowdown", "pageup", "pagedown", "-", "+", "=", "^z", "^y"];
+const REPEATING: &[&str] = &[
+    "arrowleft",
+    "arrowright",
+    "arrowup",
+    "arrowdown",
+    "pageup",
+    "pagedown",
+    "-",
+    "+",
+    "=",
+    "q",
+    "w",
+    "^z",
+    "^y",
+];
 
 const MOUSE: [(&str, &str); 3] = [
     ("Alt", "Drag without snapping"),

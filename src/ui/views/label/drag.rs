@@ -147,7 +147,8 @@ impl Drag {
             Gesture::Mark(from) => (Picked::Range, from, self.snapped(event, None)?),
             Gesture::Edge(edge, action) => {
                 let other = if edge == action.start { action.end } else { action.start };
-                (Picked::Label, other, labels.move_edge(edge, self.snapped(event, Some(edge))?))
+                let to = self.snapped(event, Some(edge))?;
+                (Picked::Label, other, labels.move_edge(edge, to, &app.suggestions.read()))
             }
             Gesture::Draw(from, room) => {
                 let to = self.snapped(event, None)?.clamp(room.start, room.end);
