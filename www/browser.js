@@ -23,9 +23,12 @@ export async function rasterise(svg) {
   return canvas.convertToBlob();
 }
 
-/** Scrolls no further than it takes. @param {Element} element */
+/** Scrolls its list. `scrollIntoView` would move a narrow page too. @param {Element} element */
 export function reveal(element) {
-  element.scrollIntoView({ block: "nearest" });
+  const list = element.closest("ul");
+  if (!list) return;
+  const [item, shown] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, item.top - shown.top) + Math.max(0, item.bottom - shown.bottom);
 }
 
 /** Only a worker made from a blob comes under the page's content security policy. @param {string} name */

@@ -69,6 +69,13 @@ pub enum NameError {
     Taken(String),
 }
 
+impl Tag {
+    /// Each class and then background, as the page lists them.
+    pub fn all(classes: &[Class]) -> impl Iterator<Item = Tag> {
+        classes.iter().map(|class| Tag::Class(class.id)).chain([Tag::Background])
+    }
+}
+
 impl Project {
     /// The class with this id, or the one that it was merged into.
     pub fn class(&self, id: Id) -> Option<&Class> {

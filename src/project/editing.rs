@@ -9,10 +9,6 @@ use crate::skeleton::Clock;
 /// However far out the timeline is zoomed, an edge is pulled no further than this to a pause.
 const PAUSE_PULL_S: f64 = 0.3;
 
-fn seconds(frames: Range<usize>, clock: &Clock) -> f64 {
-    clock.seconds(frames.end) - clock.seconds(frames.start)
-}
-
 impl Labelling {
     fn before(&self, frame: usize) -> Option<Stretch> {
         self.at(frame.checked_sub(1)?)
@@ -29,7 +25,7 @@ impl Labelling {
                     && self.open_part(found).is_some_and(|part| gap.frames().contains(&part.start))
             };
             if gap.tag == Tag::Unlabelled
-                && seconds(gap.frames(), clock) <= longest
+                && gap.seconds(clock) <= longest
                 && !suggestions.iter().any(is_suggested)
             {
                 self.paint(gap.frames(), Tag::Background);
@@ -43,7 +39,7 @@ impl Labelling {
         let Some(around) = self.before(frame) else { return 0..0 };
         let counts = (around.start..frame).contains(&entry)
             && (around.tag != Tag::Unlabelled
-                || seconds(around.start..entry, clock) > UNLABELLED_ELSEWHERE.1);
+                || around.within(&(0..entry)).seconds(clock) > UNLABELLED_ELSEWHERE.1);
         (if counts { entry } else { around.start })..frame
     }
 

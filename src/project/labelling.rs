@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
+use crate::skeleton::Clock;
 
 /// Stored as -1, 0, or the class's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +62,10 @@ impl Stretch {
 
     pub fn frames(&self) -> Range<usize> {
         self.start..self.end
+    }
+
+    pub fn seconds(&self, clock: &Clock) -> f64 {
+        clock.seconds(self.end) - clock.seconds(self.start)
     }
 
     pub fn is_action(&self) -> bool {

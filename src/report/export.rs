@@ -11,6 +11,7 @@ use crate::formats::{LabelFormat, Zip, archive, class_list, label_csv, recording
 use crate::labels::{Prediction, Segment};
 use crate::project::{self, Id, Labelling, Motions, Tag, Take, Work};
 use crate::skeleton::Recording;
+use crate::synth::Example;
 
 /// Which segments a report is of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,7 +108,7 @@ fn segments(work: &Work, rows: &[(&Take, Row)]) -> Vec<u8> {
 fn table(work: &Work, rows: &[(&Take, Row)]) -> Vec<u8> {
     let recordings = rows.iter().map(|(_, Row { name, labels, own, clock })| {
         let known = labels.stretches().iter().filter(|stretch| stretch.tag != Tag::Unlabelled);
-        let covered = known.map(|stretch| clock.seconds(stretch.end) - clock.seconds(stretch.start)).sum();
+        let covered = known.map(|stretch| stretch.seconds(clock)).sum();
         (*name, covered, statistics(&work.project, labels, own, clock))
     });
     statistics_csv(&work.project, &recordings.collect::<Vec<_>>())
@@ -161,11 +162,7 @@ fn file_name(name: &str) -> String {
 }
 
 /// Adds the sequence with this `number`, from 1, as `skelseg synth` names it.
-pub fn write_synthetic(
-    zip: &mut Zip<impl Write>,
-    number: usize,
-    example: &crate::synth::Example,
-) -> io::Result<()> {
+pub fn write_synthetic(zip: &mut Zip<impl Write>, number: usize, example: &Example) -> io::Result<()> {
     add_labelled(zip, &format!("synthetic_{number:04}"), &example.recording, &example.segments)
 }
 

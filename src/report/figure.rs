@@ -94,8 +94,7 @@ pub fn timeline_svg(project: &Project, rows: &[Row]) -> String {
         body += &text(left + seconds * per_second, y + 16.0, "middle", &clock_time(seconds));
     }
     let (mut x, mut y) = (left, y + 1.4 * ROW);
-    let tags =
-        project.classes.iter().map(|class| Tag::Class(class.id)).chain([Tag::Background, Tag::Unlabelled]);
+    let tags = Tag::all(&project.classes).chain([Tag::Unlabelled]);
     let is_used =
         |tag: &Tag| rows.iter().flat_map(|row| row.labels.stretches()).any(|stretch| stretch.tag == *tag);
     let entries = tags.filter(is_used).map(|tag| {

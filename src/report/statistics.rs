@@ -37,7 +37,7 @@ pub fn statistics(
     let mut by_class = BTreeMap::<Option<Id>, (Vec<f64>, usize)>::new();
     for action in shown.actions() {
         let (durations, labelled) = by_class.entry(action.tag.class()).or_default();
-        durations.push(clock.seconds(action.end) - clock.seconds(action.start));
+        durations.push(action.seconds(clock));
         *labelled += usize::from(labels.at(action.start) == Some(*action));
     }
     let of = |class: Id| {

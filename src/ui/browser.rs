@@ -36,6 +36,10 @@ pub fn prefers(feature: &str) -> Option<web_sys::MediaQueryList> {
     window().match_media(&format!("(prefers-{feature})")).ok()?
 }
 
+pub fn prefers_stillness() -> bool {
+    prefers("reduced-motion").is_some_and(|query| query.matches())
+}
+
 pub fn download(name: &str, file: Blob) {
     let url = gloo_file::ObjectUrl::from(gloo_file::Blob::from(file));
     let link: HtmlAnchorElement = document().create_element("a").expect("a is an element").unchecked_into();

@@ -121,6 +121,9 @@ test("Q and W choose among any number of actions, and E labels with the chosen o
   await site.press(...Array(8).fill("q"), ...steps(1), "e", "w", ...steps(1), "e");
   await site.press(...Array(9).fill("w"), ...steps(1), "e");
   const list = await site.page.locator(".classes").boundingBox();
-  assert.ok((await site.page.locator(".brush[aria-pressed=true]").boundingBox()).y >= list.y);
+  assert.ok((await site.page.locator(".brush[aria-pressed=true]").boundingBox()).y >= list.y - 1);
+  await site.press("q", "q");
+  const last = await site.page.locator(".brush[aria-pressed=true]").boundingBox();
+  assert.ok(last.y + last.height <= list.y + list.height + 1);
   assert.equal(await site.outline(), "l 1, m 2, a 3, unlabelled 34");
 });

@@ -15,10 +15,9 @@ impl State {
         self.cursor.brush.get().filter(exists).or(classes.first().map(|class| Tag::Class(class.id)))
     }
 
-    /// Goes round the classes and background, as they are listed.
+    /// From the end of the list, it goes round.
     pub fn change_brush(&self, step: isize) {
-        let tags: Vec<Tag> =
-            self.classes.read().iter().map(|class| Tag::Class(class.id)).chain([Tag::Background]).collect();
+        let tags: Vec<Tag> = Tag::all(&self.classes.read()).collect();
         if let Some(at) = tags.iter().position(|tag| Some(*tag) == self.brush()) {
             self.cursor.brush.set(Some(tags[(at as isize + step).rem_euclid(tags.len() as isize) as usize]));
         }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::{Picked, Selection, State, Tab};
 use crate::project::{Doubt, Suggestion, Tag};
-use crate::ui::browser::prefers;
+use crate::ui::browser::prefers_stillness;
 
 /// A segment under review is shown amid at least this many seconds.
 const REVIEW_CONTEXT_S: f64 = 30.0;
@@ -127,6 +127,6 @@ impl State {
         self.show(start.midpoint(end), 0.5, (2.0 * (end - start)).max(REVIEW_CONTEXT_S));
         self.select(Picked::Suggestion, frames);
         self.cursor.loops.set(true);
-        self.cursor.playback.is_playing.set(!prefers("reduced-motion").is_some_and(|query| query.matches()));
+        self.cursor.playback.is_playing.set(!prefers_stillness());
     }
 }

@@ -6,6 +6,7 @@ use super::kit::words::counted;
 use super::kit::{Button, Icon, button, checkbox, choice, number_field, swatch};
 use super::synthetic::order;
 use crate::formats::LabelFormat;
+use crate::project::Take;
 use crate::report::{Export, Scope, Statistics, statistics};
 use crate::ui::state::{App, Dialog, ReportOptions};
 
@@ -76,7 +77,7 @@ fn table(app: App, scope: Memo<Scope>) -> AnyView {
     let wanted = RwSignal::new(0usize);
     let takes = Memo::new(move |_| {
         let (work, scope) = (app.work.read(), scope.get());
-        let is_known = |take: &crate::project::Take| {
+        let is_known = |take: &Take| {
             take.labels.labelled_frames() > 0
                 || (scope.with_suggestions
                     && work.found.get(&take.motion.id).is_some_and(|found| !found.is_empty()))

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 
 use super::Icon;
+use crate::ui::browser::prefers_stillness;
 use crate::ui::state::Playback;
 
 /// A hidden tab draws no frames, and should not jump ahead when it is shown again.
@@ -59,9 +60,7 @@ pub fn play_button(playback: Playback, toggle: impl Fn() + 'static) -> AnyView {
 /// For a motion that is only looked at: it plays in a loop, unless the user prefers stillness.
 pub fn looping(duration: f64) -> (Playback, AnyView) {
     let playback = Playback::default();
-    playback
-        .is_playing
-        .set(!crate::ui::browser::prefers("reduced-motion").is_some_and(|query| query.matches()));
+    playback.is_playing.set(!prefers_stillness());
     keep_playing(playback, move || (0.0..duration, true));
     (
         playback,

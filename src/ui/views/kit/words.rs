@@ -31,6 +31,5 @@ pub fn tag_name(classes: &[Class], tag: Tag) -> String {
 
 /// Each class and then background, for a list to choose from.
 pub fn tags(classes: &[Class]) -> impl Iterator<Item = (Tag, String)> {
-    let all = classes.iter().map(|class| Tag::Class(class.id)).chain([Tag::Background]);
-    all.map(|tag| (tag, tag_name(classes, tag)))
+    Tag::all(classes).map(|tag| (tag, tag_name(classes, tag)))
 }
