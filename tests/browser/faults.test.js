@@ -92,3 +92,14 @@ test("a worker that crashes in training is reported and restarted, with the labe
   await site.enabled("Download weights");
   assert.deepEqual(await exportedLabels(site, join(folder, "out")), readRows(labels));
 });
+
+test("an accent typed either way names one action", async (t) => {
+  const folder = scratchFolder(t);
+  const [{ recording, labels }] = demoFiles(folder);
+  writeFileSync(labels, `${HEADER}0,60,pli\u00e9\n60,120,plie\u0301\n120,180,plie\n`);
+  const site = await openPage(t);
+  await site.choose([recording, labels]);
+  await site.enabled("Train");
+  const names = await site.page.locator(".brush span").allInnerTexts();
+  assert.deepEqual(names.sort(), ["Background", "plie", "pli\u00e9"]);
+});
