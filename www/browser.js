@@ -22,3 +22,17 @@ export async function rasterise(svg) {
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }
+
+/** Scrolls its list. `scrollIntoView` would move a narrow page too. @param {Element} element */
+export function reveal(element) {
+  const list = element.closest("ul");
+  if (!list) return;
+  const [item, shown] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, item.top - shown.top) + Math.max(0, item.bottom - shown.bottom);
+}
+
+/** Only a worker made from a blob comes under the page's content security policy. @param {string} name */
+export function startWorker(name) {
+  const code = `const RELEASE_FOLDER = ${JSON.stringify(document.baseURI)}; importScripts(RELEASE_FOLDER + "worker.js");`;
+  return new Worker(URL.createObjectURL(new Blob([code], { type: "text/javascript" })), { name });
+}

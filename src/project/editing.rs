@@ -9,10 +9,6 @@ use crate::skeleton::Clock;
 /// However far out the timeline is zoomed, an edge is pulled no further than this to a pause.
 const PAUSE_PULL_S: f64 = 0.3;
 
-fn seconds(frames: Range<usize>, clock: &Clock) -> f64 {
-    clock.seconds(frames.end) - clock.seconds(frames.start)
-}
-
 impl Labelling {
     fn before(&self, frame: usize) -> Option<Stretch> {
         self.at(frame.checked_sub(1)?)
@@ -29,7 +25,7 @@ impl Labelling {
                     && self.open_part(found).is_some_and(|part| gap.frames().contains(&part.start))
             };
             if gap.tag == Tag::Unlabelled
-                && seconds(gap.frames(), clock) <= longest
+                && gap.seconds(clock) <= longest
                 && !suggestions.iter().any(is_suggested)
             {
                 self.paint(gap.frames(), Tag::Background);
@@ -43,7 +39,7 @@ impl Labelling {
         let Some(around) = self.before(frame) else { return 0..0 };
         let counts = (around.start..frame).contains(&entry)
             && (around.tag != Tag::Unlabelled
-                || seconds(around.start..entry, clock) > UNLABELLED_ELSEWHERE.1);
+                || around.within(&(0..entry)).seconds(clock) > UNLABELLED_ELSEWHERE.1);
         (if counts { entry } else { around.start })..frame
     }
 
@@ -58,7 +54,7 @@ impl Labelling {
 
     /// Moves the edge at frame `edge` towards `to`, as far as leaves every action a frame, and says where it went.
     /// Between two touching actions, it moves both.
-    pub fn move_edge(&mut self, edge: usize, to: usize) -> usize {
+    pub fn move_edge(&mut self, edge: usize, to: usize, suggestions: &[Suggestion]) -> usize {
         let (left, right) = (self.before(edge), self.at(edge));
         let outside = Stretch::new(edge..edge, Tag::Background);
         let (left, right) = (left.unwrap_or(outside), right.unwrap_or(outside));
@@ -73,7 +69,22 @@ impl Labelling {
             true => self.paint(to..right.end, right.tag),
             false => self.paint(left.start..to, left.tag),
         }
+        let (trimmed, beyond) = if to < edge { (left, right) } else { (right, left) };
+        if trimmed.is_action() && beyond.tag == Tag::Unlabelled {
+            let kept = if to < edge { left.start..to } else { to..right.end };
+            self.reject_rest(kept, to.min(edge)..to.max(edge), suggestions);
+        }
         to
+    }
+
+    /// What was `cut` from the action that is suggested at `kept` is no further repetition of it.
+    fn reject_rest(&mut self, kept: Range<usize>, cut: Range<usize>, suggestions: &[Suggestion]) {
+        let middle = kept.start.midpoint(kept.end);
+        if let [Suggestion { stretch, .. }] = Suggestion::touching(suggestions, middle..middle + 1)
+            && stretch.is_action()
+        {
+            self.paint(stretch.within(&cut).frames(), Tag::Background);
+        }
     }
 
     /// Makes two repetitions of the action around `frame`.
