@@ -25,6 +25,7 @@ use crate::skeleton::{DEFAULT_FPS, Recording};
 use crate::synth::{Example, Extras, Library, Order, Random, Synthesiser, demo};
 pub use error::EngineError;
 pub use renaming::renamed;
+pub use segmenting::tracks;
 pub use self_check::Fingerprint;
 
 /// A front end, as the engine sees it.

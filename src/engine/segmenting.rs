@@ -61,7 +61,8 @@ pub fn unseen_limbs(card: &Card, recording: &Recording) -> Option<String> {
     (!lacking.is_empty()).then(|| format!("not tracked: {lacking}; actions that use them may be missed"))
 }
 
-fn tracks(card: &Card, recording: &Recording) -> Result<Vec<Track>, EngineError> {
+/// The recording as the model sees it.
+pub fn tracks(card: &Card, recording: &Recording) -> Result<Vec<Track>, EngineError> {
     // A limb that training never saw move would only confuse the network.
     let has_more = check_fit(card, recording)?.iter().any(|limb| !card.limbs.contains(limb));
     let narrowed = has_more.then(|| recording.only(&card.limbs));

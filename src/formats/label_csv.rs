@@ -8,6 +8,13 @@ pub fn write(segments: &[Segment]) -> Vec<u8> {
     write_rows("frame", segments.iter().map(row))
 }
 
+/// Whether `file` is what [`write()`] gives for segments that cover exactly this many frames.
+pub fn is_as_written(file: &[u8], frames: usize) -> bool {
+    let follows = |end: String, row: Vec<String>| (row[0] == end).then(|| row[1].clone());
+    let rows = sheet::rows_as_written(file, &["start_frame", "end_frame", "label"]);
+    rows.and_then(|rows| rows.into_iter().try_fold("0".into(), follows)) == Some(frames.to_string())
+}
+
 /// For a recording of which only the order of actions is known.
 pub fn write_order(order: &[String]) -> Vec<u8> {
     let rows = order.iter().map(|name| vec![sheet::inert(name)]);

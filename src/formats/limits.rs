@@ -10,6 +10,7 @@ pub struct Limit {
 pub const FILE_BYTES: Limit = Limit { most: 8_000_000_000, what: "bytes in a file" };
 pub const UNZIPPED_BYTES: Limit = Limit { most: 16_000_000_000, what: "bytes in a zip, once unpacked" };
 pub const PROJECT_PART_BYTES: Limit = Limit { most: 1_000_000_000, what: "bytes in one part of a project" };
+pub const WEIGHTS_BYTES: Limit = Limit { most: 250_000_000, what: "bytes in a weights file" };
 pub const ZIPPED_FILES: Limit = Limit { most: 2_000_000, what: "files in a zip" };
 pub const LINE_BYTES: Limit = Limit { most: 1_000_000, what: "bytes in a line" };
 pub const COLUMNS: Limit = Limit { most: 5_000, what: "columns" };

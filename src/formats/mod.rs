@@ -17,6 +17,7 @@ mod label_files;
 pub mod limits;
 mod lines;
 pub mod names;
+pub mod npy;
 mod ntu;
 mod numbered;
 mod opened;

@@ -19,6 +19,16 @@ pub fn write(predictions: &[Prediction], clock: &Clock) -> Vec<u8> {
     sheet::write(std::iter::once(COLUMNS.map(String::from).to_vec()).chain(rows))
 }
 
+/// Whether `file` has the very form that [`write()`] gives, and so shows no sign of a person's work.
+pub fn is_as_written(file: &[u8]) -> bool {
+    let Some(rows) = sheet::rows_as_written(file, &COLUMNS) else { return false };
+    let is_ours = |number: &str| number.parse::<f64>().is_ok_and(|value| format!("{value:.3}") == number);
+    let touch = |pair: &[Vec<String>]| pair[0][1] == pair[1][0] && pair[0][3] == pair[1][2];
+    rows.first().is_some_and(|row| row[0] == "0")
+        && rows.windows(2).all(touch)
+        && rows.iter().all(|row| [2, 3, 5].iter().all(|column| is_ours(&row[*column])))
+}
+
 pub fn write_all<'a>(recordings: impl IntoIterator<Item = Shown<'a>>) -> Vec<u8> {
     let row = |name: &str, cells: Vec<String>, source: &str| {
         [vec![sheet::inert(name)], cells, vec![source.into()]].concat()

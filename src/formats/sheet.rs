@@ -18,6 +18,15 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     write_with(b',', rows)
 }
 
+/// The rows under `header`, if [`write()`] would give `file` from them, byte for byte.
+pub fn rows_as_written(file: &[u8], header: &[&str]) -> Option<Vec<Vec<String>>> {
+    let records = csv::ReaderBuilder::new().has_headers(false).from_reader(file).into_records();
+    let cells =
+        |record: csv::Result<csv::StringRecord>| Some(record.ok()?.iter().map(String::from).collect());
+    let mut rows: Vec<Vec<String>> = records.map(cells).collect::<Option<_>>()?;
+    (rows.first()? == header && write(rows.clone()) == file).then(|| rows.split_off(1))
+}
+
 pub fn write_with(separator: u8, rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     for row in rows {

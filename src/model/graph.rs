@@ -45,7 +45,7 @@ fn edges() -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// The [`edges`] as a matrix. Each listener's weights sum to 1.
-fn adjacency() -> [[f32; BODY_JOINTS]; BODY_JOINTS * PARTITIONS] {
+pub(super) fn adjacency() -> [[f32; BODY_JOINTS]; BODY_JOINTS * PARTITIONS] {
     let mut rows = [[0.0; BODY_JOINTS]; BODY_JOINTS * PARTITIONS];
     edges().for_each(|(row, column)| rows[row][column] = 1.0);
     for listener in rows.chunks_mut(PARTITIONS).map(<[_]>::as_flattened_mut) {

@@ -15,6 +15,7 @@ mod graph;
 mod init;
 mod loss;
 mod network;
+pub mod onnx;
 mod pass;
 mod residual;
 pub mod tensor_file;

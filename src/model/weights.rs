@@ -27,11 +27,21 @@ pub enum WeightsError {
     Implausible,
     #[error("the weights file is damaged at tensor {0}")]
     Tensor(String),
+    #[error("the weights file is damaged: its tensors do not match its checksum")]
+    Checksum,
+}
+
+/// Read before the rest, which a newer format may lay out differently.
+#[derive(Deserialize)]
+struct Version {
+    format_version: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     format_version: u32,
+    /// Early files have none.
+    checksum: Option<u32>,
     #[serde(flatten)]
     rest: T,
 }
@@ -44,7 +54,8 @@ pub struct Weights {
 
 impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let card = Versioned { format_version: FORMAT_VERSION, rest: &self.card };
+        let card =
+            Versioned { format_version: FORMAT_VERSION, checksum: Some(self.checksum()), rest: &self.card };
         let card = serde_json::to_string(&card).expect("a card is plain data");
         tensor_file::write(&self.tensors, Some(HashMap::from([(METADATA_KEY.into(), card)])))
     }
@@ -53,15 +64,25 @@ impl Weights {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let json =
             header.metadata().as_ref().and_then(|map| map.get(METADATA_KEY)).ok_or(WeightsError::Foreign)?;
-        let Versioned { format_version, rest } = serde_json::from_str::<Versioned<serde_json::Value>>(json)?;
+        let Version { format_version } = serde_json::from_str(json)?;
         if format_version > FORMAT_VERSION {
             return Err(WeightsError::Newer(format_version));
         }
-        let card: Card = serde_json::from_value(rest)?;
+        let Versioned { checksum, rest: card, .. } = serde_json::from_str::<Versioned<Card>>(json)?;
         if !card.is_plausible() {
             return Err(WeightsError::Implausible);
         }
-        Ok(Self { card, tensors: tensor_file::read(bytes)? })
+        let weights = Self { card, tensors: tensor_file::read(bytes)? };
+        if checksum.is_some_and(|checksum| checksum != weights.checksum()) {
+            return Err(WeightsError::Checksum);
+        }
+        Ok(weights)
+    }
+
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.tensors.values().for_each(|matrix| hasher.update(bytemuck::cast_slice(&matrix.values)));
+        hasher.finalize()
     }
 
     pub fn network(&self, device: &Device) -> Result<MsGcn, WeightsError> {

@@ -44,12 +44,13 @@ pub enum Job {
         motion: Motion,
         frames: Range<usize>,
     },
-    /// Answered by [`Reply::File`], as are the next two.
+    /// Answered by [`Reply::File`], as are the next three.
     Export {
         work: Box<Work>,
         export: Export,
     },
     ExportModel(Renamed),
+    ExportOnnx(Renamed),
     ExportSynthetic {
         lessons: Lessons,
         order: Order,

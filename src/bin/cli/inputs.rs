@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use skelseg::formats::names::{could_hold_data, stem};
@@ -17,8 +18,17 @@ pub struct Input {
     is_named: bool,
 }
 
-pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| path.display().to_string())
+/// Where each input so far really is, whatever link or spelling led there.
+static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Opens an input, and keeps it from being overwritten.
+pub fn open(path: &Path) -> std::io::Result<File> {
+    READ.lock().expect("nothing panics with the lock").extend(path.canonicalize());
+    File::open(path)
+}
+
+pub fn was_read(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| READ.lock().expect("nothing panics with the lock").contains(&path))
 }
 
 pub fn note(path: &str, notes: &[String]) {
@@ -52,9 +62,15 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
             continue;
         }
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let found = entry?.into_path();
-            if found.is_file()
-                && could_hold_data(&found.strip_prefix(path)?.to_string_lossy().replace('\\', "/"))
+            // What cannot be listed or followed is kept, and is reported when it fails to open.
+            let (found, is_file) = match entry {
+                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_file()),
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => (error.path().unwrap_or(path).to_owned(), true),
+            };
+            let is_closed_folder = is_file && found.is_dir();
+            if is_closed_folder
+                || is_file && could_hold_data(&found.strip_prefix(path)?.to_string_lossy().replace('\\', "/"))
             {
                 files.push(Input { path: found, is_named: false });
             }
@@ -66,7 +82,7 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
 }
 
 fn add(batch: &mut Batch, path: &Path, found: &mut impl FnMut(Item)) -> std::io::Result<()> {
-    let (name, file) = (path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), File::open(path)?);
+    let (name, file) = (path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), open(path)?);
     if file.metadata()?.is_file() {
         batch.add(&name, BufReader::new(file), found);
     } else {

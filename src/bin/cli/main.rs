@@ -1,6 +1,8 @@
 //! The `skelseg` command line.
 
 mod convert;
+mod destination;
+mod export;
 mod flags;
 mod inputs;
 mod inspect;
@@ -39,6 +41,10 @@ enum Command {
     Segment(segment::Args),
     /// Compare NAME.segments.csv files with NAME.labels.csv files
     Score(score::Args),
+    /// Write a model's network as ONNX; it gives frame scores, not segments
+    Export(export::NetworkArgs),
+    /// Write what that network reads of a recording, as DIR/NAME.features.npy and DIR/NAME.rows.csv
+    Features(export::FeatureArgs),
     /// Write synthetic sequences, with their labels, spliced from labelled recordings
     Synth(synth::Args),
     /// Write the demo's generated recordings, with their labels
@@ -59,6 +65,8 @@ fn run(command: Command) -> Result<()> {
         Command::Train(args) => block_on(train::run(args)),
         Command::Segment(args) => block_on(segment::run(args)),
         Command::Score(args) => score::run(&args),
+        Command::Export(args) => export::network(&args),
+        Command::Features(args) => export::features(&args),
         Command::Synth(args) => block_on(synth::run(args)),
         Command::Demo { out } => synth::write_demo(&out),
         Command::Pretrain(args) => block_on(pretrain::run(args)),

@@ -1,39 +1,9 @@
-//! Files, messages and progress bars.
+//! Messages and progress bars.
 
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use tempfile::NamedTempFile;
-
-/// A file that appears whole or not at all. Made before long work, it shows early that the place is writable.
-pub struct PendingFile {
-    path: PathBuf,
-    draft: NamedTempFile,
-}
-
-impl PendingFile {
-    pub fn create(path: &Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(path);
-        let open = |draft: &Path| std::fs::File::create_new(draft);
-        let draft =
-            std::fs::create_dir_all(folder).and_then(|()| tempfile::Builder::new().make_in(folder, open));
-        Ok(Self {
-            path: path.to_owned(),
-            draft: draft.with_context(|| format!("cannot write {}", path.display()))?,
-        })
-    }
-
-    pub fn finish(mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.draft.write_all(bytes).and_then(|()| Ok(self.draft.persist(&self.path)?));
-        written.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
-    }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    PendingFile::create(path)?.finish(bytes)
-}
 
 /// A reader that has seen enough, as `head` does, is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -8,8 +8,9 @@ use skelseg::model::{Parameters, tensor_file};
 use skelseg::skeleton::Recording;
 use skelseg::train::{Corpus, Pretrainer};
 
+use crate::destination::Destination;
 use crate::inputs;
-use crate::output::{PendingFile, progress_bar};
+use crate::output::progress_bar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,18 +28,17 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    anyhow::ensure!(!args.out.exists(), "{} exists, and is not overwritten", args.out.display());
+    let out = Destination::claim(&args.out, "empty", |_| false)?;
     let classes: Vec<_> = args.class.chunks(1).map(recordings).collect::<Result<_>>()?;
     let corpus =
         Corpus::new(&classes, &recordings(&args.files)?).context("no recording lasts five seconds")?;
-    let out = PendingFile::create(&args.out)?;
     let mut pretrainer = Pretrainer::new(corpus, args.steps.get(), &Device::flex());
     let bar = progress_bar("pre-training", args.steps.get());
     for _ in bar.wrap_iter(0..args.steps.get()) {
         bar.set_message(format!("loss {:.3}", pretrainer.step()?.into_scalar::<f32>()));
     }
     bar.finish_and_clear();
-    out.finish(&tensor_file::write(&pretrainer.base.tensors().await?, None))
+    out.write(&tensor_file::write(&pretrainer.base.tensors().await?, None))
 }
 
 fn recordings(paths: &[PathBuf]) -> Result<Vec<Recording>> {

@@ -1,20 +1,24 @@
-//! Reads the page's project file.
+//! Reads the page's project file, and weights.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use burn::tensor::Device;
 use serde_json::{Value, json};
 use skelseg::engine::renamed;
-use skelseg::formats::names;
+use skelseg::formats::{limits, names};
+use skelseg::matching::Scorer;
+use skelseg::model::Weights;
 use skelseg::project::{Id, Motions, Work, archive};
 use skelseg::protocol::WeightsFile;
 use skelseg::skeleton::Recording;
 use skelseg::synth::Example;
 
-use crate::train::model_file;
+use crate::inputs;
 
 pub struct ProjectFile {
     work: Work,
@@ -27,17 +31,44 @@ pub fn is_project(path: &Path) -> bool {
 
 /// From a weights file, or from the project that holds them.
 pub fn weights(path: &Path) -> Result<WeightsFile> {
-    if !is_project(path) {
-        return model_file(path);
+    let file = if is_project(path) {
+        let model = ProjectFile::open(path)?.work.model_file().context("it has no model yet");
+        model.and_then(|model| Ok(renamed(&model)?))
+    } else {
+        inputs::open(path).map_err(Into::into).and_then(weights_file)
+    };
+    let whole = |file: WeightsFile| {
+        Scorer::new(&Weights::from_bytes(&file)?, &Device::flex())?;
+        Ok(file)
+    };
+    file.and_then(whole).with_context(|| path.display().to_string())
+}
+
+/// Whether this skelseg could have written the file as a model.
+pub fn is_model(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| weights_file(file).is_ok_and(|file| Weights::from_bytes(&file).is_ok()))
+}
+
+fn weights_file(file: File) -> Result<WeightsFile> {
+    limits::WEIGHTS_BYTES.check(file.metadata()?.len())?;
+    // A pipe does not tell its length.
+    let mut bytes = Vec::new();
+    file.take(limits::WEIGHTS_BYTES.most).read_to_end(&mut bytes)?;
+    Ok(Arc::new(bytes))
+}
+
+/// Each with the path under which it was added; or the project's own path, if it cannot be opened.
+pub fn recordings(path: &Path) -> Box<dyn Iterator<Item = (String, Result<Recording>)>> {
+    match ProjectFile::open(path) {
+        Ok(project) => Box::new(project.recordings()),
+        Err(error) => Box::new(std::iter::once((path.display().to_string(), Err(error)))),
     }
-    let model = ProjectFile::open(path)?.work.model_file().context("it has no model yet");
-    model.and_then(|model| Ok(renamed(&model)?)).with_context(|| path.display().to_string())
 }
 
 impl ProjectFile {
     pub fn open(path: &Path) -> Result<Self> {
         let mut motions = HashMap::new();
-        let work = File::open(path).map_err(anyhow::Error::from).and_then(|file| {
+        let work = inputs::open(path).map_err(anyhow::Error::from).and_then(|file| {
             Ok(archive::read(BufReader::new(file), |id, bytes| drop(motions.insert(id, bytes)))?)
         });
         Ok(Self { work: work.with_context(|| path.display().to_string())?, motions })
@@ -48,8 +79,7 @@ impl ProjectFile {
         Ok(self.work.project.lessons().examples(&mut self.motions)?)
     }
 
-    /// Each with the path under which it was added.
-    pub fn recordings(mut self) -> impl Iterator<Item = (String, Result<Recording>)> {
+    fn recordings(mut self) -> impl Iterator<Item = (String, Result<Recording>)> {
         self.work.project.takes.into_iter().map(move |take| {
             let recording = self.motions.recording(&take.motion, 0..take.motion.frames);
             (take.path.clone(), recording.map_err(anyhow::Error::from))

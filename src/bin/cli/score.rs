@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut rows = Vec::new();
+    let (mut rows, mut failures) = (Vec::new(), 0);
     for entry in walkdir::WalkDir::new(&args.predicted).sort_by_file_name() {
         let predicted = entry?.into_path();
         let relative = predicted.strip_prefix(&args.predicted)?.to_string_lossy();
@@ -34,10 +34,14 @@ pub fn run(args: &Args) -> Result<()> {
             eprintln!("note: {name} is not scored: there is no {}", truth.display());
             continue;
         }
-        rows.push((name.to_owned(), tally(&truth, &predicted, args)?));
+        match tally(&truth, &predicted, args).inspect_err(output::report) {
+            Ok(tally) => rows.push((name.to_owned(), tally)),
+            Err(_) => failures += 1,
+        }
     }
+    let tried = rows.len() + failures;
     ensure!(
-        !rows.is_empty(),
+        tried > 0,
         "no NAME{SEGMENTS_ENDING} in {} has its NAME{LABELS_ENDING} in {}",
         args.predicted.display(),
         args.truth.display()
@@ -54,7 +58,9 @@ pub fn run(args: &Args) -> Result<()> {
         table +=
             &line(name, [scores.accuracy, scores.edit, f10, f25, f50].map(|score| format!("{score:.2}")));
     }
-    output::print(table)
+    output::print(table)?;
+    ensure!(failures == 0, "{failures} of {tried} recordings could not be scored, and are not in \"all\"");
+    Ok(())
 }
 
 fn tally(truth: &Path, predicted: &Path, args: &Args) -> Result<Tally> {

@@ -8,8 +8,9 @@ use skelseg::formats::{Content, segments_csv};
 use skelseg::protocol::{DeviceKind, Event, Request};
 use skelseg::skeleton::Recording;
 
+use crate::destination::{Destination, holds};
 use crate::flags::ReadFlags;
-use crate::project::{self, ProjectFile, is_project};
+use crate::project::{self, is_project};
 use crate::{inputs, output};
 
 #[derive(clap::Args)]
@@ -35,9 +36,7 @@ pub async fn run(args: Args) -> Result<()> {
         [LABELS_ENDING, SEGMENTS_ENDING].iter().any(|ending| path.to_lowercase().ends_with(ending))
     };
     files.retain(|file| !is_labels(&file.path.to_string_lossy()));
-    let projects =
-        files.extract_if(.., |file| is_project(&file.path)).map(|file| ProjectFile::open(&file.path));
-    let projects = projects.collect::<Result<Vec<_>>>()?;
+    let projects: Vec<_> = files.extract_if(.., |file| is_project(&file.path)).collect();
     let engine = Engine::start(args.device).await?;
     let bar = output::progress_bar("segmenting", files.len());
     let segment = async |path: &str, recording: Recording| {
@@ -62,7 +61,7 @@ pub async fn run(args: Args) -> Result<()> {
         Err(error) if !is_labels(&path) => Some((inputs::plain(&path), path, Err(error))),
         _ => None,
     });
-    let saved = projects.into_iter().flat_map(ProjectFile::recordings);
+    let saved = projects.iter().flat_map(|file| project::recordings(&file.path));
     for (plain, path, recording) in
         loose.chain(saved.map(|(path, recording)| (contained(&path), path, recording)))
     {
@@ -73,10 +72,12 @@ pub async fn run(args: Args) -> Result<()> {
     bar.finish_and_clear();
     ensure!(!results.is_empty(), "none of the files is a recording");
     let names = unique_names(&results.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>());
+    let mut failures = results.len();
     for (name, csv) in names.iter().zip(&results).filter_map(|(name, (_, csv))| Some((name, csv.as_ref()?))) {
-        output::write(&args.out.join(format!("{name}{SEGMENTS_ENDING}")), csv)?;
+        let path = args.out.join(format!("{name}{SEGMENTS_ENDING}"));
+        let out = Destination::claim(&path, "a model's unedited result", holds(segments_csv::is_as_written));
+        failures -= usize::from(out.and_then(|out| out.write(csv)).inspect_err(output::report).is_ok());
     }
-    let failures = results.iter().filter(|(_, csv)| csv.is_none()).count();
     ensure!(failures == 0, "{failures} of {} recordings could not be segmented", results.len());
     Ok(())
 }

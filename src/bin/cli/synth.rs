@@ -1,14 +1,16 @@
 //! `synth` and `demo`: generated recordings, with their labels.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use skelseg::engine::Engine;
 use skelseg::formats::names::LABELS_ENDING;
 use skelseg::formats::{label_csv, recording_csv};
 use skelseg::protocol::{DeviceKind, Event, Request, Synthetic};
 use skelseg::synth::{Example, Order, demo};
 
+use crate::destination::{Destination, holds};
 use crate::labelling::Sources;
 use crate::{inputs, output};
 
@@ -30,11 +32,6 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let path = |number: usize| args.out.join(format!("synthetic_{number:04}.csv"));
-    let sources: Vec<PathBuf> = args.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
-    for target in (1..=args.count).filter_map(|number| path(number).canonicalize().ok()) {
-        ensure!(!sources.contains(&target), "{} is an input, so it is not overwritten", target.display());
-    }
     let order = if args.free_order { Order::Free } else { Order::Routine };
     let request = Request::Synthesise {
         examples: args.sources.examples(&args.files)?,
@@ -42,13 +39,15 @@ pub async fn run(args: Args) -> Result<()> {
         count: args.count,
         seed: args.seed,
     };
+    let claim = |number| claim_synthetic(&args.out.join(format!("synthetic_{number:04}.csv")));
+    let mut places = (1..=args.count).map(claim).collect::<Result<Vec<_>>>()?.into_iter();
 
     let bar = output::progress_bar("splicing", args.count);
     let mut written = Ok(());
     let mut host = |event| {
         if let (Event::Synthesised(Synthetic { example, .. }), Ok(())) = (event, &written) {
             bar.inc(1);
-            written = write_example(&path(bar.position() as usize), &example);
+            written = places.next().into_iter().flatten().zip(files(&example)).try_for_each(write);
         }
     };
     Engine::start(DeviceKind::Cpu).await?.run(request, &mut host).await?;
@@ -57,13 +56,33 @@ pub async fn run(args: Args) -> Result<()> {
 }
 
 pub fn write_demo(folder: &Path) -> Result<()> {
-    let write = |((_, example), number): ((String, Example), usize)| {
-        write_example(&folder.join(format!("demo_{number}.csv")), &example)
-    };
-    demo::recordings().into_iter().zip(1..).try_for_each(write)
+    let mut claimed = Vec::new();
+    for ((_, example), number) in demo::recordings().iter().zip(1..) {
+        for (path, file) in paths(&folder.join(format!("demo_{number}.csv"))).iter().zip(files(example)) {
+            claimed.push((Destination::claim(path, "the demo's own", holds(|old| old == file))?, file));
+        }
+    }
+    claimed.into_iter().try_for_each(write)
 }
 
-fn write_example(path: &Path, example: &Example) -> Result<()> {
-    output::write(path, &recording_csv::write(&example.recording))?;
-    output::write(&inputs::sibling(path, LABELS_ENDING), &label_csv::write(&example.segments))
+/// What an earlier run left is known by its labels, which cover the recording beside them exactly.
+fn claim_synthetic(path: &Path) -> Result<[Destination; 2]> {
+    let [recording, labels] = paths(path);
+    let lines = |csv: Vec<u8>| memchr::memchr_iter(b'\n', &csv).count();
+    let frames = fs::read(&recording).map_or(0, lines).saturating_sub(1);
+    let are_ours = fs::read(&labels).is_ok_and(|labels| label_csv::is_as_written(&labels, frames));
+    let claim = |path| Destination::claim(path, "an unedited synthetic sequence", |_| are_ours);
+    Ok([claim(&recording)?, claim(&labels)?])
+}
+
+fn paths(recording: &Path) -> [PathBuf; 2] {
+    [recording.to_owned(), inputs::sibling(recording, LABELS_ENDING)]
+}
+
+fn files(example: &Example) -> [Vec<u8>; 2] {
+    [recording_csv::write(&example.recording), label_csv::write(&example.segments)]
+}
+
+fn write((place, file): (Destination, Vec<u8>)) -> Result<()> {
+    place.write(&file)
 }

@@ -1,16 +1,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use skelseg::engine::Engine;
-use skelseg::model::Weights;
-use skelseg::protocol::{DeviceKind, Event, Preset, Request, TrainOptions, WeightsFile};
+use skelseg::protocol::{DeviceKind, Event, Preset, Request, TrainOptions};
 use skelseg::synth::Extras;
 
-use crate::inputs;
+use crate::destination::Destination;
 use crate::labelling::Sources;
-use crate::output::{PendingFile, progress_bar};
+use crate::output::progress_bar;
+use crate::project;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,14 +72,11 @@ pub async fn run(args: Args) -> Result<()> {
             distractors: !args.no_distractors,
         },
     };
-    // `--out *.csv`, with the model's name forgotten, must not cost a recording.
-    let holds_other_data =
-        args.out.metadata().is_ok_and(|file| file.len() > 0) && model_file(&args.out).is_err();
-    ensure!(!holds_other_data, "{} exists and is not a model, so it is not overwritten", args.out.display());
-    let from = args.from.as_deref().map(crate::project::weights).transpose()?;
+    let from = args.from.as_deref().map(project::weights).transpose()?;
     let examples = args.sources.examples(&args.files)?;
+    // `--out *.csv`, with the model's name forgotten, must not cost a recording.
+    let out = Destination::claim(&args.out, "a model", project::is_model)?;
     let engine = Engine::start(args.device).await?;
-    let out = PendingFile::create(&args.out)?;
 
     let bar = progress_bar("training", 0);
     let mut trained = None;
@@ -97,13 +93,7 @@ pub async fn run(args: Args) -> Result<()> {
     engine.run(Request::Train { examples, options, from }, &mut host).await?;
     bar.finish_and_clear();
     let model = trained.context("training gave no model")?;
-    out.finish(&model.weights)?;
+    out.write(&model.weights)?;
     eprintln!("wrote {}, which knows {}", args.out.display(), model.classes.join(", "));
     Ok(())
-}
-
-pub fn model_file(path: &std::path::Path) -> Result<WeightsFile> {
-    let bytes = inputs::bytes(path)?;
-    Weights::from_bytes(&bytes).with_context(|| path.display().to_string())?;
-    Ok(Arc::new(bytes))
 }

@@ -9,6 +9,7 @@ use super::blobs::{self, BlobWriter, MotionBlobs};
 use super::{Page, post};
 use crate::engine::{Engine, renamed};
 use crate::formats::{Batch, Item, Opened, Options, Zip};
+use crate::model::{Weights, onnx};
 use crate::project::{Id, Motions, archive};
 use crate::protocol::{Event, Job, Packed, Reply, Request};
 use crate::report::write_synthetic;
@@ -37,6 +38,11 @@ pub async fn run(
                 &Reply::File { name: "skelseg-model.safetensors".into() },
                 &[BlobWriter::of(&renamed(&model)?)],
             );
+            return Ok(());
+        }
+        Job::ExportOnnx(model) => {
+            let network = onnx::write(&Weights::from_bytes(&renamed(&model)?)?)?;
+            post(&Reply::File { name: "skelseg-network.onnx".into() }, &[BlobWriter::of(&network)]);
             return Ok(());
         }
         Job::ExportSynthetic { lessons, order, count } => {

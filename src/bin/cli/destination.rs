@@ -1,0 +1,69 @@
+//! Every file that the command line writes goes through here.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+use crate::inputs;
+
+/// A place where a file can be written without costing the user anything.
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// A file that is there already may be replaced only if it is no input, and if it is empty or `is_ours`
+    /// finds it to be `what` this command writes.
+    pub fn claim(path: &Path, what: &str, is_ours: impl FnOnce(&Path) -> bool) -> Result<Self> {
+        let shown = path.display();
+        if let Ok(old) = path.metadata() {
+            ensure!(old.is_file(), "{shown} exists and is not a file, so it is not overwritten");
+            ensure!(!inputs::was_read(path), "{shown} is an input, so it is not overwritten");
+            ensure!(
+                old.len() == 0 || is_ours(path),
+                "{shown} exists and is not {what}, so it is not overwritten"
+            );
+        }
+        let destination = Self(path.to_owned());
+        // Tried now, so that a place that cannot be written shows before any long work.
+        destination.draft().with_context(|| destination.failure())?;
+        Ok(destination)
+    }
+
+    /// The file appears whole or not at all.
+    pub fn write(self, bytes: &[u8]) -> Result<()> {
+        let write = |mut draft: NamedTempFile| {
+            draft.write_all(bytes)?;
+            if self.0.exists() {
+                // Or a power cut could take the old file along with the new.
+                draft.as_file().sync_data()?;
+            }
+            Ok(draft.persist(&self.0).map(drop)?)
+        };
+        self.draft().and_then(write).with_context(|| self.failure())
+    }
+
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let folder = self.0.parent().unwrap_or(&self.0);
+        fs::create_dir_all(folder)?;
+        tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.0.display())
+    }
+}
+
+/// For [`Destination::claim`].
+pub fn starts_with(start: &[u8]) -> impl FnOnce(&Path) -> bool {
+    move |path| {
+        let mut found = vec![0; start.len()];
+        File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok() && found == start
+    }
+}
+
+/// For [`Destination::claim`].
+pub fn holds(test: impl FnOnce(&[u8]) -> bool) -> impl FnOnce(&Path) -> bool {
+    move |path| fs::read(path).is_ok_and(|bytes| test(&bytes))
+}

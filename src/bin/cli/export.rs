@@ -1,0 +1,68 @@
+//! `export` and `features`: the network and its input, for other programs.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use skelseg::engine::tracks;
+use skelseg::formats::names::unique_names;
+use skelseg::formats::npy;
+use skelseg::model::{Weights, onnx};
+
+use crate::destination::{Destination, starts_with};
+use crate::flags::ReadFlags;
+use crate::{inputs, project};
+
+const ROWS_HEADER: &str = "part,frame,time_s\n";
+
+#[derive(clap::Args)]
+pub struct NetworkArgs {
+    /// Weights from `skelseg train` or from the page, or a project that has a model
+    #[arg(long)]
+    model: PathBuf,
+    #[arg(long, value_name = "NETWORK.onnx")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct FeatureArgs {
+    /// The model whose network is to read them
+    #[arg(long)]
+    model: PathBuf,
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// One recording
+    file: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+pub fn network(args: &NetworkArgs) -> Result<()> {
+    let file = onnx::write(&Weights::from_bytes(&project::weights(&args.model)?)?)?;
+    Destination::claim(&args.out, "a network from skelseg", starts_with(&onnx::signature()))?.write(&file)
+}
+
+pub fn features(args: &FeatureArgs) -> Result<()> {
+    let (card, path) = (Weights::from_bytes(&project::weights(&args.model)?)?.card, args.file.display());
+    ensure!(!project::is_project(&args.file), "{path}: a project holds many files; the page exports them");
+    let recording = inputs::recording(&args.file, &args.read.options())?.recording;
+    let (clock, mut values, mut rows) = (&recording.clock, Vec::new(), ROWS_HEADER.to_owned());
+    for (part, track) in tracks(&card, &recording).with_context(|| path.to_string())?.iter().enumerate() {
+        values.extend(card.features.extract(&track.poses, 0..track.poses.len(), card.dims, card.rate));
+        rows.extend((0..track.poses.len()).map(|pose| {
+            let seconds = clock.seconds(track.frames.start) + pose as f64 / card.rate;
+            format!("{part},{},{seconds:.3}\n", track.frame_at(pose, clock).min(track.frames.end - 1))
+        }));
+    }
+    let name = unique_names(&[&inputs::plain(&args.file)]).concat();
+    let claim = |ending: &str, start: &[u8]| {
+        Destination::claim(
+            &args.out.join(format!("{name}{ending}")),
+            "skelseg's features",
+            starts_with(start),
+        )
+    };
+    let (matrix, table) =
+        (claim(".features.npy", npy::SIGNATURE)?, claim(".rows.csv", ROWS_HEADER.as_bytes())?);
+    matrix.write(&npy::write(&values, card.features.per_frame()))?;
+    table.write(rows.as_bytes())
+}
