@@ -56,3 +56,22 @@ set_up_tests() {
     fail "put chromium and chromedriver on PATH"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 }
+
+# For the tests and the benchmark. PyPI's PyTorch brings gigabytes of CUDA on Linux, so conda-forge's is preferred.
+set_up_python() {
+  local home="$cache/python" pins=tests/python/requirements.txt conda
+  if ! cmp -s "$pins" "$home/pins"; then
+    rm -rf "$home"
+    if conda=$(command -v micromamba || command -v mamba || command -v conda); then
+      "$conda" create --yes --quiet --prefix "$home" --override-channels --channel conda-forge \
+        pip "$(sed -n 's/^torch==/pytorch-cpu=/p' "$pins")" || fail "conda-forge did not give PyTorch"
+    else
+      python3 -m venv "$home" || { from_debian python3-venv && python3 -m venv "$home"; } ||
+        fail "install Python 3.11 or later"
+    fi
+    "$home/bin/python" -m pip install --quiet --requirement "$pins"
+    cp "$pins" "$home/pins"
+  fi
+  # Not put on PATH, where its libraries' programs would hide the system's.
+  export python="$home/bin/python"
+}
