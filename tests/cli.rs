@@ -13,6 +13,29 @@ fn with_demo() -> Folder {
     folder
 }
 
+fn with_model() -> Folder {
+    let folder = with_demo();
+    folder.run("train --out m.safetensors --steps 1 demo_1.csv").unwrap();
+    folder
+}
+
+#[cfg(unix)]
+fn link(folder: &Folder, target: &str, name: &str) {
+    std::os::unix::fs::symlink(target, folder.0.path().join(name)).unwrap();
+}
+
+/// It must also leave the folder just as it was.
+#[track_caller]
+fn assert_refused(folder: &Folder, line: &str, cause: &str) {
+    let contents = || {
+        let entries = walkdir::WalkDir::new(folder.0.path()).sort_by_file_name().into_iter().flatten();
+        entries.map(|entry| (std::fs::read(entry.path()).ok(), entry.into_path())).collect::<Vec<_>>()
+    };
+    let (before, complaint) = (contents(), folder.run(line).expect_err(line));
+    assert!(complaint.contains(cause), "{line}: {complaint}");
+    assert!(contents() == before, "{line} changed something");
+}
+
 fn read(folder: &Folder, name: &str) -> String {
     String::from_utf8_lossy(&std::fs::read(folder.0.path().join(name)).unwrap()).into_owned()
 }
@@ -51,15 +74,11 @@ fn synthetic_sequences_follow_the_seed_and_can_be_trained_on() {
     };
     assert!(made(1) == made(1) && made(1) != made(2));
     folder.run("train --out m.safetensors --steps 1 made/synthetic_0001.csv").unwrap();
-    assert!(
-        folder.run("synth --count 1 --out made made/synthetic_0001.csv").unwrap_err().contains("is an input")
-    );
 }
 
 #[test]
 fn bad_input_is_named_with_its_line_and_cause_and_spares_the_old_model() {
-    let folder = with_demo();
-    folder.run("train --out m.safetensors --steps 1 demo_1.csv").unwrap();
+    let folder = with_model();
     let before = read(&folder, "m.safetensors");
     folder.write("bare.csv", read(&folder, "demo_1.csv"));
     folder.write("empty.csv", "");
@@ -81,19 +100,111 @@ fn bad_input_is_named_with_its_line_and_cause_and_spares_the_old_model() {
 }
 
 #[test]
-fn one_bad_recording_does_not_stop_the_rest() {
-    let folder = with_demo();
-    folder.write("empty.csv", "");
-    folder.run("train --out m.safetensors --steps 1 demo_1.csv").unwrap();
-    let complaint = folder.run("segment --model m.safetensors --out . empty.csv demo_2.csv").unwrap_err();
-    assert!(complaint.contains("1 of 2 recordings"), "{complaint}");
+fn one_bad_file_does_not_stop_the_rest() {
+    let folder = with_model();
+    for (name, bytes) in [("empty.csv", ""), ("cut.skelseg", "PK"), ("cut.zip", "PK\x03\x04")] {
+        folder.write(name, bytes);
+    }
+    let files = "empty.csv cut.skelseg cut.zip absent.csv demo_2.csv demo_3.csv";
+    let complaint = folder.run(&format!("segment --model m.safetensors --out . {files}")).unwrap_err();
+    assert!(complaint.contains("4 of 6 recordings"), "{complaint}");
     assert!(read(&folder, "demo_2.segments.csv").lines().count() > 1);
+
+    folder.write("demo_2.labels.csv", format!("{HEADER}0,99999,a\n"));
+    assert!(folder.run("score --truth . --predicted .").unwrap_err().contains("1 of 2 recordings"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_in_a_folder_does_not_stop_the_rest() {
+    let folder = with_model();
+    folder.write("data/take.csv", read(&folder, "demo_2.csv"));
+    link(&folder, "absent.csv", "data/broken.csv");
+    link(&folder, ".", "data/loop");
+    let complaint = folder.run("segment --model m.safetensors --out out data").unwrap_err();
+    assert!(complaint.contains("broken.csv") && complaint.contains("1 of 2 recordings"), "{complaint}");
+    assert!(read(&folder, "out/take.segments.csv").lines().count() > 1);
 }
 
 #[test]
-fn a_recording_given_as_the_output_is_not_overwritten() {
-    let folder = with_demo();
-    let before = read(&folder, "demo_1.csv");
-    assert!(folder.run("train --out demo_1.csv demo_2.csv").unwrap_err().contains("not overwritten"));
-    assert!(read(&folder, "demo_1.csv") == before);
+fn a_damaged_or_newer_model_is_refused_and_changes_nothing() {
+    let folder = with_model();
+    let good = std::fs::read(folder.0.path().join("m.safetensors")).unwrap();
+    let edited = |at: usize, byte: u8| [&good[..at], &[byte], &good[at + 1..]].concat();
+    let version = good.windows(9).position(|window| window == br#"version\""#).unwrap() + 10;
+    for (model, cause) in [
+        (good[..good.len() / 2].to_vec(), "damaged"),
+        (edited(good.len() - 4, !good[good.len() - 4]), "checksum"),
+        (edited(version, b'3'), "update skelseg"),
+    ] {
+        folder.write("bad.safetensors", model);
+        for line in [
+            "segment --model bad.safetensors --out out demo_2.csv",
+            "features --model bad.safetensors --out out demo_2.csv",
+            "export --model bad.safetensors --out out/network.onnx",
+            "train --from bad.safetensors --out out/m.safetensors demo_2.csv",
+        ] {
+            assert_refused(&folder, line, cause);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_input_is_not_overwritten_by_any_path() {
+    let folder = with_model();
+    folder.run("synth --count 1 --out made demo_1.csv").unwrap();
+    link(&folder, ".", "here");
+    link(&folder, "m.safetensors", "alias.safetensors");
+    for line in [
+        "train --out demo_1.csv demo_1.csv",
+        "train --out here/made/../demo_1.labels.csv demo_1.csv",
+        "train --from alias.safetensors --out here/m.safetensors demo_1.csv",
+        "export --model m.safetensors --out alias.safetensors",
+        "synth --count 2 --out here/made made",
+        "synth --count 2 --out made made/synthetic_0001.csv",
+    ] {
+        assert_refused(&folder, line, "is an input");
+    }
+}
+
+#[test]
+fn a_users_own_files_are_not_overwritten() {
+    let folder = with_model();
+    for name in ["demo_1.labels.csv", "demo_2.segments.csv", "demo_2.rows.csv", "synthetic_0002.labels.csv"] {
+        folder.write(name, format!("{HEADER}0,9,mine\n"));
+    }
+    std::fs::remove_file(folder.0.path().join("demo_1.csv")).unwrap();
+    for line in [
+        "train --out demo_4.csv demo_3.csv",
+        "train --out . demo_3.csv",
+        "export --model m.safetensors --out demo_4.csv",
+        "segment --model m.safetensors --out . demo_2.csv",
+        "features --model m.safetensors --out . demo_2.csv",
+        "synth --count 2 --out . demo_3.csv",
+        "demo --out .",
+    ] {
+        assert_refused(&folder, line, "not overwritten");
+    }
+}
+
+#[test]
+fn results_are_replaced_until_someone_edits_them() {
+    let folder = with_model();
+    let segment = "segment --model m.safetensors --out . demo_2.csv";
+    for line in [
+        segment,
+        "features --model m.safetensors --out . demo_2.csv",
+        "export --model m.safetensors --out network.onnx",
+        "train --out m.safetensors --steps 1 demo_1.csv",
+        "demo --out .",
+    ] {
+        folder.run(line).and_then(|_| folder.run(line)).unwrap();
+    }
+    let result = read(&folder, "demo_2.segments.csv");
+    // A moved edge, and a spreadsheet's way of saving.
+    for edited in [result.replacen("\n0,", "\n0,1", 1), result.replace('\n', "\r\n")] {
+        folder.write("demo_2.segments.csv", edited);
+        assert_refused(&folder, segment, "not overwritten");
+    }
 }

@@ -1,6 +1,7 @@
 //! Azure Kinect's body-tracking JSON, and the file that OpenPose writes for each frame.
 
-use std::io::BufRead;
+use std::cell::Cell;
+use std::io::{BufRead, BufReader, Read};
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -39,18 +40,36 @@ pub fn recognises(start: &str) -> bool {
 
 pub fn read(source: &mut dyn BufRead) -> Result<Capture> {
     let mut capture = Capture::new("", Vec::new(), Dims::Three);
-    let mut reader = serde_json::Deserializer::from_reader(std::io::BufReader::new(source));
-    reader.deserialize_any(Part(&mut capture)).and_then(|()| reader.end()).map_err(|error| {
+    let since_frame = &Cell::new(0);
+    let mut reader = serde_json::Deserializer::from_reader(BufReader::new(Rationed { source, since_frame }));
+    reader.deserialize_any(Part(&mut capture, since_frame)).and_then(|()| reader.end()).map_err(|error| {
+        if capture.format.is_empty() && limits::JSON_FRAME_BYTES.check(since_frame.get()).is_err() {
+            return foreign();
+        }
         let cause = error.to_string().replace("invalid type", "not Azure Kinect or OpenPose JSON");
         let cause =
             cause.replace("trailing characters", "a JSON value on each line is not read; export a table");
         FormatError::at(error.line(), cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause))
     })?;
-    if capture.format.is_empty() {
-        let cause = "this JSON has neither Azure Kinect's \"frames\" of \"bodies\" nor OpenPose's \"people\"";
-        return Err(FormatError::Foreign(cause.into()));
+    if capture.format.is_empty() { Err(foreign()) } else { Ok(capture) }
+}
+
+fn foreign() -> FormatError {
+    let cause = "this JSON has neither Azure Kinect's \"frames\" of \"bodies\" nor OpenPose's \"people\"";
+    FormatError::Foreign(cause.into())
+}
+
+/// Fails where no frame ends for too long. A value is held whole while it is read, and could fill the memory.
+struct Rationed<'a> {
+    source: &'a mut dyn BufRead,
+    since_frame: &'a Cell<usize>,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        limits::JSON_FRAME_BYTES.check(self.since_frame.get()).map_err(std::io::Error::other)?;
+        self.source.read(buffer).inspect(|count| self.since_frame.update(|bytes| bytes + count))
     }
-    Ok(capture)
 }
 
 /// Adds a body's row, widening the empty frames before it if it is the first.
@@ -99,7 +118,7 @@ fn add_people(capture: &mut Capture, people: Vec<Person>) -> Result<()> {
 }
 
 /// The whole file, or its list of frames. Each frame goes into the capture as it is read.
-struct Part<'a>(&'a mut Capture);
+struct Part<'a>(&'a mut Capture, &'a Cell<usize>);
 
 impl<'de> DeserializeSeed<'de> for Part<'_> {
     type Value = ();
@@ -119,6 +138,7 @@ impl<'de> Visitor<'de> for Part<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut frames: A) -> std::result::Result<(), A::Error> {
         while let Some(frame) = frames.next_element()? {
             add_frame(self.0, frame).map_err(Error::custom)?;
+            self.1.set(0);
         }
         if self.0.names.is_empty() && self.0.stamps.iter().all(|stamp| stamp.time.is_nan()) {
             self.0.format = "";
@@ -130,7 +150,7 @@ impl<'de> Visitor<'de> for Part<'_> {
         let mut names = Vec::<String>::new();
         while let Some(key) = fields.next_key::<String>()? {
             match key.as_str() {
-                "frames" => fields.next_value_seed(Part(self.0))?,
+                "frames" => fields.next_value_seed(Part(self.0, self.1))?,
                 "people" => add_people(self.0, fields.next_value()?).map_err(Error::custom)?,
                 "joint_names" => names = fields.next_value()?,
                 _ => drop(fields.next_value::<IgnoredAny>()?),

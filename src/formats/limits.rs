@@ -9,10 +9,11 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 8_000_000_000, what: "bytes in a file" };
 pub const UNZIPPED_BYTES: Limit = Limit { most: 16_000_000_000, what: "bytes in a zip, once unpacked" };
-pub const PROJECT_PART_BYTES: Limit = Limit { most: 1_000_000_000, what: "bytes in one part of a project" };
+pub const PROJECT_PART_BYTES: Limit = Limit { most: 250_000_000, what: "bytes in one part of a project" };
 pub const WEIGHTS_BYTES: Limit = Limit { most: 250_000_000, what: "bytes in a weights file" };
 pub const ZIPPED_FILES: Limit = Limit { most: 2_000_000, what: "files in a zip" };
 pub const LINE_BYTES: Limit = Limit { most: 1_000_000, what: "bytes in a line" };
+pub const JSON_FRAME_BYTES: Limit = Limit { most: 16_000_000, what: "bytes of JSON for one frame" };
 pub const COLUMNS: Limit = Limit { most: 5_000, what: "columns" };
 pub const FRAMES: Limit = Limit { most: 5_000_000, what: "frames" };
 pub const POSITIONS: Limit = Limit { most: 70_000_000, what: "joint positions (frames times joints)" };

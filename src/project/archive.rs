@@ -1,7 +1,7 @@
 //! The project file: a zip of the work's parts.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
@@ -14,6 +14,9 @@ use super::{Id, Motions, Work};
 use crate::formats::{Zip, limits};
 
 const PIECE_BYTES: usize = 4 << 20;
+
+/// Deflate cannot shrink anything by more.
+const BEST_COMPRESSION: u64 = 1032;
 
 /// Motion files in memory.
 impl Motions for HashMap<Id, Vec<u8>> {
@@ -38,32 +41,35 @@ pub fn write(work: &Work, motions: &mut impl Motions, out: impl Write) -> io::Re
 }
 
 /// Checks the whole file. `keep` is given each motion file, before it is known that the rest is sound.
-pub fn read(file: impl Read + Seek, mut keep: impl FnMut(Id, Vec<u8>)) -> Result<Work, ProjectError> {
-    let mut zip = ZipArchive::new(file).map_err(|error| ProjectError::Damaged(error.to_string()))?;
-    let mut total = 0u64;
-    let mut part = |name: &str| {
+pub fn read(mut file: impl Read + Seek, mut keep: impl FnMut(Id, Vec<u8>)) -> Result<Work, ProjectError> {
+    let unreadable = |error: ZipError| ProjectError::Damaged(error.to_string());
+    let length = file.seek(SeekFrom::End(0)).map_err(|error| unreadable(error.into()))?;
+    let mut zip = ZipArchive::new(file).map_err(unreadable)?;
+    let mut room = length.saturating_mul(BEST_COMPRESSION).min(limits::UNZIPPED_BYTES.most);
+    let mut part = |name: &str, most: u64| {
         let entry = match zip.by_name(name) {
             Err(ZipError::FileNotFound) => return Ok(None),
             entry => entry.map_err(|error| ProjectError::damaged(name, error))?,
         };
-        let (size, mut bytes) = (entry.size(), Vec::new());
-        total = total.saturating_add(size);
-        let allowed = limits::PROJECT_PART_BYTES.check(size).and(limits::UNZIPPED_BYTES.check(total));
-        allowed.map_err(|error| ProjectError::damaged(name, error))?;
-        bytes.reserve_exact(size as usize);
+        let size = entry.size();
+        if size > most.min(room) {
+            return Err(ProjectError::damaged(name, format!("it claims {size} bytes, which is too many")));
+        }
+        room -= size;
+        let mut bytes = Vec::with_capacity(size as usize);
         // One byte more than the zip owned up to lets its checksum be tested.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| ProjectError::damaged(name, error))?;
         Ok(Some(bytes))
     };
-    let Poll::Ready(work) =
-        pin!(Work::from_parts(async |name| part(name))).poll(&mut Context::from_waker(Waker::noop()))
+    let Poll::Ready(work) = pin!(Work::from_parts(async |name| part(name, limits::PROJECT_PART_BYTES.most)))
+        .poll(&mut Context::from_waker(Waker::noop()))
     else {
         unreachable!("reading a zip never waits")
     };
     let work = work?;
     for motion in work.project.takes.iter().map(|take| &take.motion) {
         let name = motion_name(motion.id);
-        let file = part(&name)?.filter(|file| motion.matches(file));
+        let file = part(&name, motion.file_length() as u64)?.filter(|file| motion.matches(file));
         keep(motion.id, file.ok_or_else(|| ProjectError::damaged(&name, "it is missing or altered"))?);
     }
     Ok(work)

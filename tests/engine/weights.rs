@@ -53,7 +53,12 @@ fn damaged_and_newer_files_are_refused_with_the_cause() {
     }
     assert!(edited("skelseg", "someone").contains("not made by skelseg"));
     assert!(edited(r#"format_version\":2"#, r#"format_version\":9"#).contains("update skelseg"));
+    assert!(refusal([&u64::MAX.to_le_bytes(), &good[8..]].concat()).starts_with("not a weights file"));
+    assert!(refusal([&good[..good.len() - 4], &0.5f32.to_le_bytes()].concat()).contains("checksum"));
     assert!(edited(r#"phases\":3"#, r#"phases\":0"#).contains("out of range"));
+    let mut huge = Weights::from_bytes(&good).unwrap();
+    huge.card.architecture.first_stage.channels = 1 << 40;
+    assert!(refusal(huge.to_bytes()).contains("out of range"));
     assert!(edited(r#"channels\":32"#, r#"channels\":33"#).contains("damaged at tensor refinements.0."));
     assert!(edited(r#"prototypes\":[12"#, r#"prototypes\":[13"#).contains("damaged at tensor prototypes"));
     assert!(

@@ -1,5 +1,7 @@
+use std::io::Read;
+
 use serde_json::json;
-use skelseg::formats::{Content, Item, archive};
+use skelseg::formats::{self, Content, FormatError, Item, Options, archive};
 use skelseg::skeleton::{Dims, Layout, Recording};
 
 use crate::support::*;
@@ -29,6 +31,19 @@ fn a_zip_that_claims_too_much_is_refused_unread() {
     }
     let items = batch(&[("big.zip".into(), zip)]);
     assert!(items.len() == 1 && items[0].content.as_ref().unwrap_err().cause.contains("once unpacked"));
+}
+
+#[test]
+fn a_json_value_without_end_is_not_read_to_its_end() {
+    let endless = |start: &str| {
+        let file = start.as_bytes().chain(std::io::repeat(b'a'));
+        formats::read(file, &Options::default()).unwrap_err()
+    };
+    assert!(endless(r#"{"frames":[{"frame_id":0},{""#).to_string().contains("JSON for one frame"));
+    assert!(matches!(endless(r#"{"notes":""#), FormatError::Foreign(_)));
+
+    let frame = json!({ "timestamp_usec": 0, "remark": "a".repeat(1_000_000) });
+    assert_refused(json!({ "frames": vec![frame; 20] }).to_string(), "no body was tracked");
 }
 
 #[test]

@@ -82,6 +82,19 @@ fn a_newer_or_inconsistent_file_is_refused() {
 }
 
 #[test]
+fn a_part_that_claims_too_much_is_refused_unread() {
+    let file = example().export(Export::Project).1;
+    for (name, size) in [("project.json", 100_000_000u32), ("motion/4.bin", 100_000)] {
+        // In the zip's directory, a file's size stands 22 bytes before its name.
+        let (mut file, at) =
+            (file.clone(), file.windows(name.len()).rposition(|at| at == name.as_bytes()).unwrap());
+        file[at - 22..at - 18].copy_from_slice(&size.to_le_bytes());
+        let refusal = open(&file).err().unwrap();
+        assert!(refusal.contains(&format!("{name}: it claims {size} bytes")), "{refusal}");
+    }
+}
+
+#[test]
 fn a_file_that_is_cut_short_or_mangled_is_refused_or_unharmed() {
     let mut study = example();
     let (file, random) = (study.export(Export::Project).1, &mut Random::seed_from_u64(0));

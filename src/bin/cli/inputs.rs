@@ -62,15 +62,14 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
             continue;
         }
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            // What cannot be listed or followed is kept, and is reported when it fails to open.
-            let (found, is_file) = match entry {
-                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_file()),
-                Err(error) if error.loop_ancestor().is_some() => continue,
-                Err(error) => (error.path().unwrap_or(path).to_owned(), true),
+            let found = match entry {
+                Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+                // A broken link or a closed folder is kept, to be reported when it fails to open.
+                Err(error) if error.loop_ancestor().is_none() => error.path().unwrap_or(path).to_owned(),
+                _ => continue,
             };
-            let is_closed_folder = is_file && found.is_dir();
-            if is_closed_folder
-                || is_file && could_hold_data(&found.strip_prefix(path)?.to_string_lossy().replace('\\', "/"))
+            if found.is_dir()
+                || could_hold_data(&found.strip_prefix(path)?.to_string_lossy().replace('\\', "/"))
             {
                 files.push(Input { path: found, is_named: false });
             }
