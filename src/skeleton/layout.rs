@@ -32,6 +32,9 @@ pub struct Layout {
 
 const KINECT_LIMBS: &str = "LShoulder LElbow LWrist LHand RShoulder RElbow RWrist RHand \
                             LHip LKnee LAnkle LFoot RHip RKnee RAnkle RFoot";
+const AZURE: &str = "Pelvis SpineNavel SpineChest Neck LClavicle LShoulder LElbow LWrist LHand LHandTip LThumb \
+                     RClavicle RShoulder RElbow RWrist RHand RHandTip RThumb \
+                     LHip LKnee LAnkle LFoot RHip RKnee RAnkle RFoot Head Nose LEye LEar REye REar";
 const COCO_FACE: &str = "Nose LEye REye LEar REar";
 const COCO_LIMBS: &str =
     "LShoulder RShoulder LElbow RElbow LWrist RWrist LHip RHip LKnee RKnee LAnkle RAnkle";
@@ -49,16 +52,15 @@ const fn layout(name: &'static str, sensor: Sensor, points: usize, names: &'stat
 }
 
 #[rustfmt::skip]
-pub static LAYOUTS: [Layout; 22] = [
+pub static LAYOUTS: [Layout; 23] = [
     layout("kinect_v1_20", KINECT, 20, &["HipCenter Spine ShoulderCenter Head", KINECT_LIMBS]),
     layout("kinect_v2_25", KINECT, 25, &[
         "SpineBase SpineMid Neck Head", KINECT_LIMBS, "SpineShoulder LHandTip LThumb RHandTip RThumb"]),
     layout("kinect_seated_10", KINECT, 10, &[
         "ShoulderCenter Head LShoulder LElbow LWrist LHand RShoulder RElbow RWrist RHand"]),
-    layout("azure_kinect_32", Sensor::Depth(Axis::MinusY), 32, &[
-        "Pelvis SpineNavel SpineChest Neck LClavicle LShoulder LElbow LWrist LHand LHandTip LThumb",
-        "RClavicle RShoulder RElbow RWrist RHand RHandTip RThumb",
-        "LHip LKnee LAnkle LFoot RHip RKnee RAnkle RFoot Head Nose LEye LEar REye REar"]),
+    layout("azure_kinect_32", Sensor::Depth(Axis::MinusY), 32, &[AZURE]),
+    // Its users choose their own axes.
+    layout("zed_34", Sensor::Unknown, 34, &[AZURE, "LHeel RHeel"]),
     layout("openni_15", KINECT, 15, &[
         "Head Neck LShoulder RShoulder LElbow RElbow LHand RHand Torso LHip RHip LKnee RKnee LFoot RFoot"]),
     layout("openni_by_limb_15", KINECT, 15, &[

@@ -87,6 +87,16 @@ fn a_label_column_labels_its_recording() {
 }
 
 #[test]
+fn our_own_mapping_is_read_whatever_the_classes_are_called() {
+    for names in [["sit, then stand", "squat"], ["lift; left", "lift; right"], ["a,b", "step 1, 2"]] {
+        let segments = names.map(|name| Segment { start: 0, end: 1, label: Label::parse(name) });
+        let read = formats::read(&class_list(&segments)[..], &Options::default());
+        let Ok(Content::Classes(list)) = read else { panic!("{names:?}: {read:?}") };
+        assert!(list[1..].iter().map(|(_, name)| name).eq(names));
+    }
+}
+
+#[test]
 fn class_ids_take_their_names_from_a_mapping() {
     let mut file =
         labels(["0\n".repeat(10), "2.0e+00\n".repeat(20), "1\n".repeat(15), "0\n".repeat(15)].concat());

@@ -222,6 +222,15 @@ fn time_is_read_in_any_unit_or_form() {
 }
 
 #[test]
+fn an_fps_column_gives_the_rate_unless_it_changes() {
+    let fps = |rate: &dyn Fn(usize) -> usize| {
+        let text = format!("frame,fps,{}\n{}", header(), rows(|frame| format!("{frame},{},", rate(frame))));
+        (1.0 / assert_same(text).recording.clock.period()).round()
+    };
+    assert_eq!((fps(&|_| 50), fps(&|frame| 200 + frame % 7)), (50.0, 30.0));
+}
+
+#[test]
 fn numbered_joints_are_told_apart_by_the_body_that_they_make() {
     for layout in &LAYOUTS {
         let point = |at: &Vec3| match layout.sensor {

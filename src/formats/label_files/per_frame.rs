@@ -57,8 +57,10 @@ pub fn class_list(table: &Table) -> Option<ClassList> {
     let entry = |row: &Row| {
         let text = row.line.text();
         let (id, name) = text.split_once([' ', '\t', ',', ';'])?;
-        let is_name = !name.trim().contains(['\t', ',', ';'])
-            && (0..row.len()).filter(|at| row.has_number(*at)).count() <= 2;
+        // After a space, a comma is part of the name and starts no further column.
+        let separators: &[char] = if text[id.len()..].starts_with(' ') { &['\t'] } else { &['\t', ',', ';'] };
+        let is_name =
+            !name.trim().contains(separators) && (0..row.len()).filter(|at| row.has_number(*at)).count() <= 2;
         let starts_with_number = row.len() > 2 && row.has_number(1);
         (is_name && !starts_with_number)
             .then_some((id.parse::<u16>().ok()?, sheet::original(name.trim()).to_owned()))

@@ -150,7 +150,7 @@ pub fn read(mut table: Table, options: &Options) -> Result<Capture> {
         }
         _ => wide::read(table, &survey, &points)?,
     };
-    (capture.fps, capture.unit) = (survey.header.fps(), survey.header.unit());
+    (capture.fps, capture.unit) = (survey.header.fps().or(capture.fps), survey.header.unit());
     capture.columns = survey.profiles.len();
     capture.notes.append(&mut notes);
     Ok(capture)

@@ -4,6 +4,7 @@ use super::Survey;
 use crate::formats::capture::{Capture, Stamp, TimeUnit};
 use crate::formats::label_files::is_label_name;
 use crate::formats::table::{Kind, Profile, Row};
+use crate::formats::timing::RATES;
 use crate::formats::{Result, cell, limits};
 use crate::skeleton::median;
 use crate::skeleton::words::{among, words};
@@ -113,6 +114,13 @@ impl Spare<'_> {
             && (self.profile.distinct < 3 || self.mostly_repeats())
     }
 
+    /// A rate that changes from row to row is more often how fast a program got through a video.
+    fn fps(&self) -> Option<f64> {
+        let Profile { least, most, .. } = *self.profile;
+        let is_rate = among(&self.words.concat(), "fps videofps framerate samplerate samplingrate");
+        (is_rate && least == most && RATES.contains(&most)).then_some(most)
+    }
+
     fn time_unit(&self) -> TimeUnit {
         match TIME_UNITS.iter().find(|(names, _)| self.words.iter().any(|word| among(word, names))) {
             _ if self.profile.kind == Kind::Clock => TimeUnit::Clock,
@@ -128,6 +136,7 @@ pub struct Columns {
     body: Option<usize>,
     label: Option<usize>,
     time_unit: TimeUnit,
+    fps: Option<f64>,
     notes: Vec<String>,
 }
 
@@ -165,14 +174,15 @@ impl Columns {
                 format!("column {}, the last, has no name and is taken as labels", spare.column + 1)
             }),
         ];
+        let fps = spares.iter().find_map(Spare::fps);
         let time_unit = time.map(Spare::time_unit).unwrap_or_default();
         let [time, number, body, label] =
             [time, number, body, named_label.or(last_label)].map(|spare| Some(spare?.column));
-        Columns { time, number, body, label, time_unit, notes: notes.into_iter().flatten().collect() }
+        Columns { time, number, body, label, time_unit, fps, notes: notes.into_iter().flatten().collect() }
     }
 
     pub fn describe(&self, capture: &mut Capture) {
-        capture.time_unit = self.time_unit;
+        (capture.time_unit, capture.fps) = (self.time_unit, self.fps);
         capture.notes.extend(self.notes.iter().cloned());
     }
 
