@@ -83,14 +83,21 @@ pub fn find(
             stamp[1].line
         ));
     }
-    let (clock, counted) = match numbers {
-        Some(numbers) => {
-            (Clock::new(numbers.iter().map(|number| (number - numbers[0]) / fps).collect()), "frame numbers")
+    let numbered = |numbers: Vec<f64>| Clock::new(numbers.iter().map(|at| (at - numbers[0]) / fps).collect());
+    let (clock, counted) = match numbers.map(numbered) {
+        Some(clock) if is_believable(&clock) => (clock, "frame numbers"),
+        other => {
+            let note = "the frame numbers give no believable frame rate, so rows are counted instead";
+            notes.extend(other.map(|_| note.into()));
+            (Clock::steady(frames.len(), fps), "rows")
         }
-        None => (Clock::steady(frames.len(), fps), "rows"),
     };
     let source = format!("{counted} at {} fps", (fps * 100.0).round() / 100.0);
     Ok(Timing { clock, source, is_assumed: stated.is_none() })
+}
+
+fn is_believable(clock: &Clock) -> bool {
+    RATES.contains(&(1.0 / clock.period())) && clock.duration().is_finite()
 }
 
 fn from_times(
@@ -145,8 +152,7 @@ fn from_times(
     let seconds: Vec<f64> =
         times.iter().map(|time| ((time - times[0]) / per_second * 1e6).round() / 1e6).collect();
     let clock = Clock::new(seconds);
-    if !RATES.contains(&(1.0 / clock.period())) || !clock.duration().is_finite() || usual / per_second < 1e-5
-    {
+    if !is_believable(&clock) || usual / per_second < 1e-5 {
         let cause =
             format!("as {name}, the times give no believable frame rate; give the rate (--fps) instead");
         return Err(FormatError::whole(cause));

@@ -231,6 +231,18 @@ fn an_fps_column_gives_the_rate_unless_it_changes() {
 }
 
 #[test]
+fn frame_numbers_that_give_no_believable_rate_are_not_used() {
+    let endless = |frame: usize| [-1e308, frame as f64, 1e308][frame.min(1) + frame / (FRAMES - 1)];
+    let numberings: [&dyn Fn(usize) -> f64; 3] =
+        [&endless, &|frame| frame as f64 * 333_333.0, &|frame| frame as f64 * 1e-320];
+    for number in numberings {
+        let opened = assert_same(format!("frame,{}\n{}", header(), rows(|at| format!("{:e},", number(at)))));
+        assert_eq!(opened.report.time, "rows at 30 fps");
+        assert!(opened.report.warnings.iter().any(|warning| warning.contains("no believable frame rate")));
+    }
+}
+
+#[test]
 fn numbered_joints_are_told_apart_by_the_body_that_they_make() {
     for layout in &LAYOUTS {
         let point = |at: &Vec3| match layout.sensor {
