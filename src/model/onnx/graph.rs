@@ -43,7 +43,7 @@ impl Port {
     }
 }
 
-/// How every file from [`Graph::into_file`] begins.
+/// How every ONNX file from skelseg begins.
 pub fn signature() -> Vec<u8> {
     Message::default().integer(1, IR_VERSION).bytes(2, "skelseg").0
 }
