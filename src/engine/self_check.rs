@@ -1,13 +1,11 @@
 //! Tries a device on the demo's motion before it is trusted with a user's.
 
-use burn::module::{ModuleVisitor, Param};
 use burn::prelude::*;
-use burn::tensor::Gradients;
 use rand::SeedableRng;
 use web_time::{Duration, Instant};
 
 use super::EngineError;
-use crate::model::{Architecture, Init, LossWeights, MsGcn, StageShape, Training, read_back};
+use crate::model::{Architecture, Init, LossWeights, MsGcn, Parameters, StageShape, Training, read_back};
 use crate::protocol::{Preset, TrainOptions};
 use crate::synth::{Example, Library, Random, demo};
 use crate::train::{Batch, Recipe, Trainer};
@@ -35,10 +33,9 @@ impl Fingerprint {
         // At its usual weight, a fault in CTC would be lost among the other terms.
         let weights = LossWeights { ctc: 0.05, ..recipe.loss };
         let loss = Batch::new(&windows, 24, &card, &device).loss(&network, weights, training);
-        let mut collector = Collector { gradients: loss.backward(), found: vec![loss.without_autodiff()] };
-        network.visit(&mut collector);
-        let mut gradients = read_back(Tensor::cat(collector.found, 0)).await?;
-        Ok(Self { loss: gradients.remove(0), gradients })
+        let gradients =
+            network.gradients(loss.backward()).await?.into_values().flat_map(|matrix| matrix.values);
+        Ok(Self { loss: read_back(loss.without_autodiff()).await?[0], gradients: gradients.collect() })
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
@@ -46,17 +43,6 @@ impl Fingerprint {
         (self.loss - other.loss).abs() <= 1e-3 * self.loss
             && self.gradients.len() == other.gradients.len()
             && self.gradients.iter().zip(&other.gradients).all(|(a, b)| (a - b).abs() <= 2e-3 * largest)
-    }
-}
-
-struct Collector {
-    gradients: Gradients,
-    found: Vec<Tensor<1>>,
-}
-
-impl ModuleVisitor for Collector {
-    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
-        self.found.extend(param.val().grad(&self.gradients).map(|gradient| gradient.flatten(0, D - 1)));
     }
 }
 

@@ -54,15 +54,6 @@ impl Card {
         self.matching.as_ref()?.base
     }
 
-    /// Frames farther away than this have no effect on what the networks make of a frame.
-    pub fn reach(&self) -> usize {
-        self.architectures().map(|architecture| architecture.reach()).fold(0, usize::max)
-    }
-
-    fn architectures(&self) -> impl Iterator<Item = Architecture> {
-        self.base().map(Architecture::from).into_iter().chain([self.architecture])
-    }
-
     pub(super) fn is_plausible(&self) -> bool {
         let fits = |Matching { prototypes, .. }: &Matching| {
             prototypes.len() == self.states().count()
@@ -73,7 +64,8 @@ impl Card {
             && (1..=16).contains(&self.phases)
             && (1.0..=120.0).contains(&self.rate)
             && self.joints == Joint::ALL[..BODY_JOINTS]
-            && self.architectures().all(|architecture| architecture.is_plausible())
+            && self.architecture.is_plausible()
+            && self.base().is_none_or(|base| Architecture::from(base).is_plausible())
             && self.matching.iter().all(fits)
     }
 }

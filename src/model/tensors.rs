@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use burn::module::{ModuleMapper, ModuleVisitor, Param};
 use burn::prelude::*;
-use burn::tensor::TensorReadError;
+use burn::tensor::{Gradients, TensorReadError};
 
 /// Row-major.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,11 @@ pub trait Parameters: Module {
             };
             Ok(lister.found.into_iter().map(matrix).collect())
         }
+    }
+
+    /// Each parameter's part of `gradients`, or zeros.
+    fn gradients(self, gradients: Gradients) -> impl Future<Output = Result<Tensors, TensorReadError>> {
+        async { self.map(&mut AsValues(gradients)).tensors().await }
     }
 
     /// Replaces every parameter. The error names one that is missing or has the wrong shape.
@@ -79,6 +84,15 @@ impl ModuleVisitor for Lister {
     fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
         let value = param.val();
         self.found.push((self.path.name(), value.dims().to_vec(), value.flatten(0, D - 1)));
+    }
+}
+
+struct AsValues(Gradients);
+
+impl ModuleMapper for AsValues {
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        let value = param.val();
+        Param::from_tensor(value.grad(&self.0).map_or_else(|| value.zeros_like(), Tensor::autodiff))
     }
 }
 

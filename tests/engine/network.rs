@@ -1,6 +1,5 @@
-use burn::module::{ModuleMapper, Param};
 use burn::prelude::*;
-use burn::tensor::{Gradients, Tolerance};
+use burn::tensor::Tolerance;
 use futures::executor::block_on;
 use rand::SeedableRng;
 use skelseg::model::{Card, Init, LossWeights, MsGcn, Parameters, Training};
@@ -58,17 +57,6 @@ fn padding_never_changes_a_real_frames_output_or_the_loss() {
     }
 }
 
-/// Replaces each parameter's value with its gradient, or with zeros.
-struct GradientsAsValues(Gradients);
-
-impl ModuleMapper for GradientsAsValues {
-    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
-        Param::from_tensor(
-            param.val().grad(&self.0).map_or_else(|| param.val().zeros_like(), Tensor::autodiff),
-        )
-    }
-}
-
 #[test]
 fn gradients_match_finite_differences() {
     let device = Device::flex().autodiff();
@@ -89,8 +77,7 @@ fn gradients_match_finite_differences() {
         };
         let fresh = || MsGcn::new(&card, &mut Init::new(0, &device));
         let (network, start) = (fresh(), block_on(fresh().tensors()).unwrap());
-        let mut as_values = GradientsAsValues(loss(&network).backward());
-        let gradients = block_on(network.map(&mut as_values).tensors()).unwrap();
+        let gradients = block_on(network.clone().gradients(loss(&network).backward())).unwrap();
 
         let mut checked = 0;
         for (name, gradient) in &gradients {

@@ -7,9 +7,7 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use burn::module::{ModuleMapper, Param};
 use burn::prelude::*;
-use burn::tensor::Gradients;
 use futures::executor::block_on;
 use rand::SeedableRng;
 use skelseg::engine::tracks;
@@ -80,18 +78,9 @@ async fn batch(weights: &Weights, lengths: Vec<usize>) -> Result<Tensors> {
     for (case, factors) in factors {
         let network = weights.network(&device)?;
         let loss = batch.loss(&network, factors, Training { dropout: 0.0, random });
-        let gradients = network.map(&mut GradientsAsValues(loss.backward())).tensors().await?;
+        let gradients = network.gradients(loss.backward()).await?;
         found.extend(gradients.into_iter().map(|(name, gradient)| (format!("{case}/{name}"), gradient)));
         found.insert(case.into(), matrix(read_back(loss).await?, 1));
     }
     Ok(found)
-}
-
-struct GradientsAsValues(Gradients);
-
-impl ModuleMapper for GradientsAsValues {
-    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
-        let value = param.val();
-        Param::from_tensor(value.grad(&self.0).map_or_else(|| value.zeros_like(), Tensor::autodiff))
-    }
 }
