@@ -14,9 +14,6 @@ use crate::synth::Example;
 /// Unlabelled frames this near to labels are read with them, so that the body is measured well.
 const MARGIN_S: f64 = 120.0;
 
-/// At most this many recordings without labels are read, and this long of them all.
-const MOST_OTHERS: (usize, f64) = (60, 3600.0);
-
 /// Some frames of a motion, and what is known of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -106,10 +103,11 @@ impl Project {
                 .iter()
                 .map(|take| Lesson { order: self.order_names(take), ..take.lesson(0..take.motion.frames) }),
         );
-        let (most, seconds) = MOST_OTHERS;
-        let chosen = others.iter().step_by(others.len().div_ceil(most).max(1));
-        let each = seconds / chosen.len() as f64;
-        lessons.extend(chosen.map(|take| take.lesson(0..take.frames_in(each))));
+        // Twice as many frames as at the usual rate, because only the worker has their times.
+        lessons.extend(
+            Example::worth_reading(&others)
+                .map(|(take, seconds)| take.lesson(0..take.frames_in(2.0 * seconds))),
+        );
         Lessons(lessons)
     }
 

@@ -43,9 +43,15 @@ impl Example {
 
     /// The starts of `recordings`, or of some of them: as much as training has use for.
     pub fn unlabelled(recordings: &[Arc<Recording>]) -> impl Iterator<Item = Example> {
-        let chosen = recordings.iter().step_by(recordings.len().div_ceil(MOST_UNLABELLED_RECORDINGS).max(1));
+        Self::worth_reading(recordings)
+            .map(|(recording, seconds)| Example::new(Arc::new(recording.until(seconds)), Vec::new()))
+    }
+
+    /// Which of the `unlabelled` those are, each with how many seconds.
+    pub fn worth_reading<T>(unlabelled: &[T]) -> impl Iterator<Item = (&T, f64)> {
+        let chosen = unlabelled.iter().step_by(unlabelled.len().div_ceil(MOST_UNLABELLED_RECORDINGS).max(1));
         let seconds = MOST_UNLABELLED_S / chosen.len() as f64;
-        chosen.map(move |recording| Example::new(Arc::new(recording.until(seconds)), Vec::new()))
+        chosen.map(move |one| (one, seconds))
     }
 }
 
