@@ -1,5 +1,6 @@
 //! The one API that the page and the command line drive: a request in, events out.
 
+mod cores;
 mod error;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -11,9 +12,7 @@ mod training;
 #[cfg(feature = "worker")]
 pub mod worker;
 
-use std::cell::RefCell;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use burn::tensor::Device;
 use rand::SeedableRng;
@@ -23,6 +22,7 @@ use crate::model::{Card, Weights};
 use crate::protocol::{DeviceKind, Event, Model, Request, Synthetic, WeightsFile};
 use crate::skeleton::{DEFAULT_FPS, Recording};
 use crate::synth::{Example, Extras, Library, Order, Random, Synthesiser, demo};
+pub use cores::on_all_cores;
 pub use error::EngineError;
 pub use renaming::renamed;
 pub use segmenting::tracks;
@@ -50,7 +50,7 @@ impl<F: FnMut(Event)> Host for F {
 pub struct Engine {
     device: Device,
     /// Recordings come in runs that share a model, and opening it takes longer than a short recording.
-    last_opened: RefCell<Option<(WeightsFile, Rc<Scorer>)>>,
+    last_opened: Mutex<Option<(WeightsFile, Arc<Scorer>)>>,
 }
 
 impl Engine {
@@ -63,7 +63,7 @@ impl Engine {
             #[cfg(not(feature = "gpu"))]
             DeviceKind::Gpu => return Err(EngineError::Gpu("this build has no GPU support".into())),
         };
-        Ok(Self { device, last_opened: RefCell::default() })
+        Ok(Self { device, last_opened: Mutex::default() })
     }
 
     pub fn device(&self) -> &Device {
@@ -100,12 +100,13 @@ impl Engine {
         Ok(())
     }
 
-    fn scorer(&self, file: &WeightsFile) -> Result<Rc<Scorer>, EngineError> {
-        let scorer = match self.last_opened.take() {
+    fn scorer(&self, file: &WeightsFile) -> Result<Arc<Scorer>, EngineError> {
+        let mut last_opened = self.last_opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let scorer = match last_opened.take() {
             Some((last, scorer)) if last == *file => scorer,
-            _ => Rc::new(Scorer::new(&Weights::from_bytes(file)?, &self.device)?),
+            _ => Arc::new(Scorer::new(&Weights::from_bytes(file)?, &self.device)?),
         };
-        self.last_opened.replace(Some((file.clone(), scorer.clone())));
+        *last_opened = Some((file.clone(), scorer.clone()));
         Ok(scorer)
     }
 }

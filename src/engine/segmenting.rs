@@ -1,15 +1,10 @@
 //! Cuts recordings of any length into segments, with memory that does not grow with them.
 
-use std::ops::Range;
-
-use futures::{FutureExt, StreamExt, TryStreamExt, stream};
-use rayon::prelude::*;
-
-use super::EngineError;
+use super::{EngineError, on_all_cores};
 use crate::decode::{Alignment, Decoder, Run, Timeline};
 use crate::labels::Prediction;
 use crate::matching::{Scorer, blocks};
-use crate::model::{Card, is_cpu};
+use crate::model::Card;
 use crate::skeleton::{Limb, Recording, Track};
 
 /// How many are scored before they are decoded.
@@ -81,13 +76,10 @@ pub fn tracks(card: &Card, recording: &Recording) -> Result<Vec<Track>, EngineEr
 async fn score(scorer: &Scorer, track: &Track, mut take: impl FnMut(&[f32])) -> Result<(), EngineError> {
     let all: Vec<_> = blocks(track.poses.len()).collect();
     for some in all.chunks(BLOCKS_A_CORE * rayon::current_num_threads()) {
-        let scores = |block: &Range<usize>| scorer.scores(&track.poses, block.clone());
-        let found: Result<Vec<_>, _> = if is_cpu(&scorer.reader.device) {
-            some.par_iter().map(|block| scores(block).now_or_never().expect("the CPU never waits")).collect()
-        } else {
-            stream::iter(some).then(scores).try_collect().await
-        };
-        found?.iter().flat_map(|logs| logs.chunks(scorer.card().states().count())).for_each(&mut take);
+        let scores = async |block| scorer.scores(&track.poses, block).await;
+        for logs in on_all_cores(&scorer.reader.device, some.to_vec(), scores).await {
+            logs?.chunks(scorer.card().states().count()).for_each(&mut take);
+        }
     }
     Ok(())
 }

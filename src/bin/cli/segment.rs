@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use skelseg::engine::Engine;
+use skelseg::engine::{Engine, on_all_cores};
 use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING, contained, unique_names};
 use skelseg::formats::{Content, segments_csv};
 use skelseg::protocol::{DeviceKind, Event, Request};
@@ -12,6 +12,9 @@ use crate::destination::{Destination, holds};
 use crate::flags::ReadFlags;
 use crate::project::{self, is_project};
 use crate::{inputs, output};
+
+/// Recordings are read until they have this many frames, and are then shared among the cores.
+const BATCH_FRAMES: usize = 200_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,12 +65,22 @@ pub async fn run(args: Args) -> Result<()> {
         _ => None,
     });
     let saved = projects.iter().flat_map(|file| project::recordings(&file.path));
-    for (plain, path, recording) in
-        loose.chain(saved.map(|(path, recording)| (contained(&path), path, recording)))
-    {
+    let mut recordings =
+        loose.chain(saved.map(|(path, recording)| (contained(&path), path, recording))).peekable();
+    let finish = async |(plain, path, recording): (String, String, Result<Recording>)| {
         let result = async { segment(&path, recording?).await }.await;
-        results.push((plain, result.inspect_err(|error| bar.suspend(|| output::report(error))).ok()));
         bar.inc(1);
+        (plain, result.inspect_err(|error| bar.suspend(|| output::report(error))).ok())
+    };
+    while recordings.peek().is_some() {
+        let (mut batch, mut frames) = (Vec::new(), 0);
+        while frames < BATCH_FRAMES
+            && let Some(next) = recordings.next()
+        {
+            frames += next.2.as_ref().map_or(0, Recording::frames);
+            batch.push(next);
+        }
+        results.extend(on_all_cores(engine.device(), batch, &finish).await);
     }
     bar.finish_and_clear();
     ensure!(!results.is_empty(), "none of the files is a recording");

@@ -1,5 +1,6 @@
-//! The page's two workers: files and drafts are done by one, so that they never wait behind training in the other.
+//! The page's workers. Files and drafts have their own, so that they never wait behind training.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use futures::FutureExt;
@@ -18,6 +19,8 @@ use crate::ui::worker::{Failure, Parcel, Worker};
 pub enum Role {
     Reader,
     Trainer,
+    /// One of those that share a long queue of recordings with the trainer.
+    Extra(usize),
 }
 
 pub struct Engines {
@@ -26,6 +29,7 @@ pub struct Engines {
     pub device: RwSignal<Option<DeviceKind>>,
     reader: Local<Rc<Worker>>,
     trainer: Local<Shared<LocalBoxFuture<'static, Rc<Worker>>>>,
+    extras: Local<HashMap<usize, Rc<Worker>>>,
 }
 
 fn cpu_worker() -> Rc<Worker> {
@@ -39,6 +43,7 @@ impl Default for Engines {
             device: RwSignal::default(),
             reader: StoredValue::new_local(cpu_worker()),
             trainer: StoredValue::new_local(async { cpu_worker() }.boxed_local().shared()),
+            extras: StoredValue::new_local(HashMap::new()),
         }
     }
 }
@@ -49,7 +54,15 @@ impl State {
         match role {
             Role::Reader => self.engines.reader.get_value(),
             Role::Trainer => self.engines.trainer.get_value().await,
+            Role::Extra(number) => {
+                self.engines.extras.write_value().entry(number).or_insert_with(cpu_worker).clone()
+            }
         }
+    }
+
+    /// Gives their memory back.
+    pub(super) fn dismiss_extra_workers(&self) {
+        self.engines.extras.write_value().clear();
     }
 
     /// None leaves the choice to the page.
