@@ -77,6 +77,18 @@ test("an engine that fails to load is reported, and loaded afresh on the next tr
   await site.enabled("Download weights");
 });
 
+test("a base model that fails to load is reported, and nothing is trained without it", async (t) => {
+  const host = await startHost(t);
+  host.refused = /base\.safetensors/;
+  const site = await openPage(t, { query: "?steps=3", host });
+  await site.button("Try the demo").click();
+  assert.match(await site.page.getByRole("alert").innerText(), /base model could not be loaded/);
+  assert.ok(await site.button("Download weights").isDisabled());
+  host.refused = undefined;
+  await site.train();
+  await site.enabled("Download weights");
+});
+
 test("a worker that crashes in training is reported and restarted, with the labels intact", async (t) => {
   const folder = scratchFolder(t);
   const [{ recording, labels }] = demoFiles(folder);

@@ -1,8 +1,17 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { assertSameAsCommandLine, demoFiles, openPage, readRows, realData, scratchFolder } from "./site.js";
+import {
+  assertSameAsCommandLine,
+  demoFiles,
+  openPage,
+  readRows,
+  realData,
+  scratchFolder,
+  skelseg,
+  until,
+} from "./site.js";
 
 /** From the Overview tab, once it is of this many recordings. */
 async function heldOutScore(site, count) {
@@ -39,6 +48,12 @@ test("dropped files are learned from and segmented, and the weights work again e
     readRows(first.labels),
   );
   assert.ok(!site.requests.some((url) => url.includes("gpu_worker")));
+
+  await site.tab("Report");
+  const [onnx, exported] = [await site.download("ONNX", folder), join(folder, "exported.onnx")];
+  skelseg("export", "--model", weights, "--out", exported);
+  assert.deepEqual(readFileSync(onnx), readFileSync(exported));
+  await site.tab("Overview");
 
   await site.choose([weights]);
   await site.button("Put it back").click();
@@ -129,5 +144,25 @@ test("real recordings: the page and the command line agree on 48 recordings of p
 
   await site.drop(paths(others, ".labels.csv"));
   assert.ok((await heldOutScore(site, 48)) > 50);
+  site.assertClean();
+});
+
+test("many recordings are shared among workers, which then leave", async (t) => {
+  const folder = scratchFolder(t);
+  const files = demoFiles(folder);
+  const copies = Array.from({ length: 30 }, (_, number) => join(folder, `copy_${number}.csv`));
+  for (const [number, copy] of copies.entries()) copyFileSync(files[number % 6].recording, copy);
+  const manyCores = () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 8 });
+  const site = await openPage(t, { query: "?steps=100", prepare: (page) => page.addInitScript(manyCores) });
+  let started = 0;
+  await site.choose([files[0].recording, files[0].labels, ...copies]);
+  await site.enabled("Train");
+  await until(() => site.page.workers().length === 2);
+  site.page.on("worker", () => started++);
+  await site.train();
+  assert.equal(started, 2);
+  await until(() => site.page.workers().length === 2);
+  const weights = await site.download("Download weights", folder);
+  assertSameAsCommandLine(await site.download("Download segments", folder), weights, copies, folder);
   site.assertClean();
 });

@@ -93,6 +93,37 @@ test("a project file reopens everything, and one that is cut short changes nothi
   site.assertClean();
 });
 
+test("what version 1 stored in a browser keeps opening", async (t) => {
+  const folder = scratchFolder(t);
+  const site = await openPage(t);
+  await site.page.evaluate(
+    async ({ name, version, store, entries }) => {
+      await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
+      const request = indexedDB.open(name, version);
+      request.onupgradeneeded = () => {
+        const parts = request.result.createObjectStore(store);
+        for (const [key, kind, value] of entries) {
+          const bytes =
+            kind === "Number" ? value : Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0));
+          parts.put(kind === "Blob" ? new Blob([bytes]) : bytes, key);
+        }
+      };
+      await new Promise((resolve) => (request.onsuccess = resolve));
+      request.result.close();
+    },
+    JSON.parse(readFileSync("tests/fixtures/version-1.storage.json")),
+  );
+  await site.page.reload();
+  await site.enabled("Download segments");
+  assert.equal(await site.recordings().count(), 2);
+  const fromStorage = readFileSync(await site.download("Download segments", folder), "utf8");
+  assert.match(fromStorage, /wave/);
+  const other = await openPage(t);
+  await other.choose(["tests/fixtures/version-1.skelseg"]);
+  await other.enabled("Download segments");
+  assert.equal(readFileSync(await other.download("Download segments", folder), "utf8"), fromStorage);
+});
+
 test("all stored data can be deleted", async (t) => {
   const site = await setUp(t);
   await site.page.evaluate(() => localStorage.setItem("skelseg.faster-device.1:some adapter", "cpu"));

@@ -7,7 +7,7 @@ use web_sys::Blob;
 
 use super::engines::Role;
 use super::{Media, State};
-use crate::project::Id;
+use crate::project::{Id, Renamed};
 use crate::protocol::{Generated, Job, Reply};
 use crate::report::{Export, Scope};
 use crate::synth::Order;
@@ -28,9 +28,10 @@ impl State {
         });
     }
 
-    pub fn export_model(&'static self) {
+    /// `job` is [`Job::ExportModel`] or [`Job::ExportOnnx`].
+    pub fn export_model(&'static self, job: fn(Renamed) -> Job) {
         if let Some(model) = self.work.read_untracked().model_file() {
-            self.hand_over(self.written(Job::ExportModel(model), Vec::new()));
+            self.hand_over(self.written(job(model), Vec::new()));
         }
     }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::kit::words::counted;
 use super::kit::{Icon, button};
-use crate::protocol::DeviceKind;
+use crate::protocol::{DeviceKind, Job};
 use crate::report::{Export, clock_time};
 use crate::ui::state::{Activity, App, Dialog, Tab};
 
@@ -121,7 +121,7 @@ pub fn downloads(app: App) -> AnyView {
     let has_model = || !app.is_busy() && app.work.read().model.is_some();
     let segments = button("Download segments", || app.export(Export::Segments))
         .enabled(move || has_model() && !app.names.read().is_empty());
-    let weights = button("Download weights", || app.export_model())
+    let weights = button("Download weights", || app.export_model(Job::ExportModel))
         .enabled(has_model)
         .hint("What was learned, to use on other recordings");
     let device = || match app.engines.device.get() {

@@ -7,6 +7,7 @@ use super::kit::{Button, Icon, button, checkbox, choice, number_field, swatch};
 use super::synthetic::order;
 use crate::formats::LabelFormat;
 use crate::project::Take;
+use crate::protocol::Job;
 use crate::report::{Export, Scope, Statistics, statistics};
 use crate::ui::state::{App, Dialog, ReportOptions};
 
@@ -43,6 +44,8 @@ pub fn report_tab(app: App) -> AnyView {
         download(name, move || app.export(export(scope.get()))).enabled(move || has_any.get()).view()
     };
     let picture = download("PNG", move || app.export_picture(scope.get())).enabled(move || has_any.get());
+    let network = download("ONNX", || app.export_model(Job::ExportOnnx))
+        .enabled(|| !app.is_busy() && app.work.read().model.is_some());
     let is_stale = move || with_suggestions.get() && app.is_outdated.get();
     view! {
         <div class="report">
@@ -67,6 +70,7 @@ pub fn report_tab(app: App) -> AnyView {
                 <section><h3>"Each segment as a clip"</h3><div class="row">{scoped("Clips as zip", Export::Clips)}</div></section>
                 {label_export(app, scope)}
                 {synthetic_export(app)}
+                <section><h3>"The network, for frame scores only"</h3><div class="row">{network.view()}</div></section>
             </div>
         </div>
     }
