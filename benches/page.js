@@ -1,34 +1,12 @@
-// Does the page keep answering with 500 recordings, and with one of ten hours?
+// How long does each part of the job take in the page, does the page keep answering, and does its memory grow?
 //
-// After scripts/build: node benches/page.js. docs/performance.md has the method and the results.
+// After scripts/build: node benches/page.js [STUDY...]. docs/performance.md has the method and the results.
 
-import { appendFileSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { demoFiles, openPage, scratchFolder } from "../tests/browser/site.js";
+import { openPage } from "../tests/browser/site.js";
+import { eachStudy, withScratch } from "./studies.js";
 
-const LONG_FRAMES = 10 * 3600 * 30;
-const MANY = 500;
-
-function writeLong(folder, [demo]) {
-  const [header, ...lines] = readFileSync(demo.recording, "utf8").trim().split("\n");
-  const [path, poses] = [join(folder, "long.csv"), lines.map((line) => line.slice(line.indexOf(",")))];
-  writeFileSync(path, `${header}\n`);
-  for (let start = 0; start < LONG_FRAMES; start += poses.length) {
-    const rows = poses
-      .slice(0, LONG_FRAMES - start)
-      .map((pose, row) => `${((start + row) / 30).toFixed(4)}${pose}\n`);
-    appendFileSync(path, rows.join(""));
-  }
-  copyFileSync(demo.labels, join(folder, "long.labels.csv"));
-}
-
-function writeMany(folder, demos) {
-  for (let number = 0; number < MANY; number++) {
-    const { recording, labels } = demos[number % demos.length];
-    copyFileSync(recording, join(folder, `take_${number}.csv`));
-    if (number < 2) copyFileSync(labels, join(folder, `take_${number}.labels.csv`));
-  }
-}
+const RETRAININGS = 20;
 
 /** Runs in the page. The browser reports each task over 50 ms as long. */
 function observe() {
@@ -54,13 +32,14 @@ async function scrubAndZoom({ page }) {
   }
 }
 
-async function measure(name, write) {
-  const endings = [];
-  const t = { after: (ending) => endings.unshift(ending) };
-  const scratch = scratchFolder(t);
-  const folder = join(scratch, "study");
-  mkdirSync(folder);
-  write(folder, demoFiles(scratch));
+/** Of all the page's workers, in megabytes. WebAssembly never gives memory back, so this is also the peak. */
+async function memory(page) {
+  const ofWorker = (worker) => worker.evaluate(async () => (await wasm_bindgen()).memory.buffer.byteLength);
+  const sizes = await Promise.all(page.workers().map(ofWorker));
+  return Math.round(sizes.reduce((sum, size) => sum + size, 0) / 1e6);
+}
+
+async function measure({ t, folder, scratch }) {
   const site = await openPage(t, { onDisk: true, prepare: (page) => page.addInitScript(observe) });
   const { page } = site;
   const rows = {};
@@ -75,6 +54,7 @@ async function measure(name, write) {
       seconds: Number(seconds.toFixed(1)),
       "tasks over 50 ms": tasks.join(" ") || "none",
       "95% of frames within (ms)": Math.round(gaps.sort((a, b) => a - b)[Math.floor(0.95 * gaps.length)]),
+      "workers (MB)": await memory(page),
     };
   };
   // Searching by role takes the test driver itself long enough to count as a task.
@@ -107,13 +87,34 @@ async function measure(name, write) {
     await press("Report");
   });
   await phase("download segments", () => download("Download segments"));
-  await phase("save the project file", () => press("Project").then(() => download("Save the project file")));
+  await phase("download weights", () => download("Download weights"));
+  const project = join(scratch, "study.skelseg");
+  await phase("save the project file", async () => {
+    await press("Project");
+    const [file] = await download("Save the project file");
+    await file.saveAs(project);
+  });
   await phase("reload", () => page.reload().then(ready));
-  console.log(name);
-  console.table(rows);
   site.assertClean();
-  for (const ending of endings) await ending();
+  const other = await openPage(t, { onDisk: true });
+  const start = performance.now();
+  await other.drop([project]);
+  await other.page.locator("button:enabled:text-is('Train')").waitFor();
+  rows["open the project file"] = { seconds: Number(((performance.now() - start) / 1000).toFixed(1)) };
+  return rows;
 }
 
-await measure(`${MANY} recordings`, writeMany);
-await measure("One recording of ten hours", writeLong);
+async function retrain(t) {
+  const site = await openPage(t, { query: "?steps=100" });
+  await site.button("Try the demo").click();
+  const sizes = [];
+  for (let round = 0; round < RETRAININGS; round++) {
+    await site.enabled("Train");
+    await site.train();
+    sizes.push(await memory(site.page));
+  }
+  console.log("Workers' megabytes after each training:", sizes.join(" "));
+}
+
+await eachStudy(measure);
+await withScratch(retrain);
