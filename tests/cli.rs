@@ -202,9 +202,31 @@ fn results_are_replaced_until_someone_edits_them() {
         folder.run(line).and_then(|_| folder.run(line)).unwrap();
     }
     let result = read(&folder, "demo_2.segments.csv");
-    // A moved edge, and a spreadsheet's way of saving.
-    for edited in [result.replacen("\n0,", "\n0,1", 1), result.replace('\n', "\r\n")] {
+    let first_label = result.lines().nth(1).unwrap().split(',').nth(4).unwrap();
+    let with_other_label = result.replacen(first_label, "mine", 1);
+    let moved_edge = result.replacen("\n0,", "\n0,1", 1);
+    for edited in [&moved_edge, &with_other_label] {
         folder.write("demo_2.segments.csv", edited);
         assert_refused(&folder, segment, "not overwritten");
     }
+    folder.write("demo_2.segments.csv", result.replace('\n', "\r\n"));
+    folder.run(segment).unwrap();
+
+    // Results that were copied without the checksums.
+    let into_copy = segment.replace("--out .", "--out copy");
+    folder.write("copy/demo_2.segments.csv", moved_edge);
+    assert_refused(&folder, &into_copy, "not overwritten");
+    folder.write("copy/demo_2.segments.csv", result);
+    folder.run(&into_copy).unwrap();
+}
+
+#[test]
+fn so_are_synthetic_sequences() {
+    let (folder, synth) = (with_demo(), "synth --count 1 --out made demo_1.csv");
+    folder.run(synth).unwrap();
+    std::fs::remove_file(folder.0.path().join("made/synthetic_0001.labels.csv")).unwrap();
+    folder.run(synth).unwrap();
+    let renamed = read(&folder, "made/synthetic_0001.labels.csv").replace("squat", "mine");
+    folder.write("made/synthetic_0001.labels.csv", renamed);
+    assert_refused(&folder, synth, "not overwritten");
 }

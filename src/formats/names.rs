@@ -6,7 +6,13 @@ use crate::skeleton::words::among;
 
 pub const LABELS_ENDING: &str = ".labels.csv";
 pub const SEGMENTS_ENDING: &str = ".segments.csv";
+pub const ROWS_ENDING: &str = ".rows.csv";
 pub const PROJECT_ENDING: &str = ".skelseg";
+
+/// Of the synthetic sequence with this `number`, from 1.
+pub fn synthetic(number: usize) -> String {
+    format!("synthetic_{number:04}")
+}
 
 pub fn is_project(path: &str) -> bool {
     path.to_lowercase().ends_with(PROJECT_ENDING)

@@ -161,9 +161,8 @@ fn file_name(name: &str) -> String {
     }
 }
 
-/// Adds the sequence with this `number`, from 1, as `skelseg synth` names it.
 pub fn write_synthetic(zip: &mut Zip<impl Write>, number: usize, example: &Example) -> io::Result<()> {
-    add_labelled(zip, &format!("synthetic_{number:04}"), &example.recording, &example.segments)
+    add_labelled(zip, &crate::formats::names::synthetic(number), &example.recording, &example.segments)
 }
 
 fn add_labelled(

@@ -22,13 +22,17 @@ impl Destination {
             ensure!(!inputs::was_read(path), "{shown} is an input, so it is not overwritten");
             ensure!(
                 old.len() == 0 || is_ours(path),
-                "{shown} exists and is not {what}, so it is not overwritten"
+                "{shown} exists and is not {what}, so it is not overwritten; move it, or choose another --out"
             );
         }
         let destination = Self(path.to_owned());
         // Tried now, so that a place that cannot be written shows before any long work.
         destination.draft().with_context(|| destination.failure())?;
         Ok(destination)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     /// The file appears whole or not at all.
@@ -61,9 +65,4 @@ pub fn starts_with(start: &[u8]) -> impl FnOnce(&Path) -> bool {
         let mut found = vec![0; start.len()];
         File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok() && found == start
     }
-}
-
-/// For [`Destination::claim`].
-pub fn holds(test: impl FnOnce(&[u8]) -> bool) -> impl FnOnce(&Path) -> bool {
-    move |path| fs::read(path).is_ok_and(|bytes| test(&bytes))
 }

@@ -37,12 +37,12 @@ pub struct FeatureArgs {
 }
 
 pub fn network(args: &NetworkArgs) -> Result<()> {
-    let file = onnx::write(&Weights::from_bytes(&project::weights(&args.model)?)?)?;
+    let file = onnx::write(&Weights::from_bytes(&crate::weights::read(&args.model)?)?)?;
     Destination::claim(&args.out, "a network from skelseg", starts_with(&onnx::signature()))?.write(&file)
 }
 
 pub fn features(args: &FeatureArgs) -> Result<()> {
-    let (card, path) = (Weights::from_bytes(&project::weights(&args.model)?)?.card, args.file.display());
+    let (card, path) = (Weights::from_bytes(&crate::weights::read(&args.model)?)?.card, args.file.display());
     ensure!(!project::is_project(&args.file), "{path}: a project holds many files; the page exports them");
     let recording = inputs::recording(&args.file, &args.read.options())?.recording;
     let (clock, mut values, mut rows) = (&recording.clock, Vec::new(), ROWS_HEADER.to_owned());
@@ -61,8 +61,10 @@ pub fn features(args: &FeatureArgs) -> Result<()> {
             starts_with(start),
         )
     };
-    let (matrix, table) =
-        (claim(".features.npy", npy::SIGNATURE)?, claim(".rows.csv", ROWS_HEADER.as_bytes())?);
+    let (matrix, table) = (
+        claim(".features.npy", npy::SIGNATURE)?,
+        claim(skelseg::formats::names::ROWS_ENDING, ROWS_HEADER.as_bytes())?,
+    );
     matrix.write(&npy::write(&values, card.features.per_frame()))?;
     table.write(rows.as_bytes())
 }

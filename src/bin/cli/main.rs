@@ -7,6 +7,7 @@ mod flags;
 mod inputs;
 mod inspect;
 mod labelling;
+mod ledger;
 mod output;
 mod pretrain;
 mod project;
@@ -14,6 +15,7 @@ mod score;
 mod segment;
 mod synth;
 mod train;
+mod weights;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -3,15 +3,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use skelseg::engine::{Engine, on_all_cores};
-use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING, contained, unique_names};
+use skelseg::formats::names::{LABELS_ENDING, ROWS_ENDING, SEGMENTS_ENDING, contained, unique_names};
 use skelseg::formats::{Content, segments_csv};
 use skelseg::protocol::{DeviceKind, Event, Request};
 use skelseg::skeleton::Recording;
 
-use crate::destination::{Destination, holds};
 use crate::flags::ReadFlags;
+use crate::ledger::Ledger;
 use crate::project::{self, is_project};
-use crate::{inputs, output};
+use crate::{inputs, output, weights};
 
 /// Recordings are read until they have this many frames, and are then shared among the cores.
 const BATCH_FRAMES: usize = 200_000;
@@ -32,11 +32,13 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let weights = project::weights(&args.model)?;
+    let weights = weights::read(&args.model)?;
     let mut files = inputs::expand(&args.files)?;
     // `*.csv` also names labels and earlier results, whose faults do not matter here.
     let is_labels = |path: &str| {
-        [LABELS_ENDING, SEGMENTS_ENDING].iter().any(|ending| path.to_lowercase().ends_with(ending))
+        [LABELS_ENDING, SEGMENTS_ENDING, ROWS_ENDING]
+            .iter()
+            .any(|ending| path.to_lowercase().ends_with(ending))
     };
     files.retain(|file| !is_labels(&file.path.to_string_lossy()));
     let projects: Vec<_> = files.extract_if(.., |file| is_project(&file.path)).collect();
@@ -85,12 +87,13 @@ pub async fn run(args: Args) -> Result<()> {
     bar.finish_and_clear();
     ensure!(!results.is_empty(), "none of the files is a recording");
     let names = unique_names(&results.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>());
-    let mut failures = results.len();
+    let (ledger, mut failures) = (Ledger::of(&args.out), results.len());
     for (name, csv) in names.iter().zip(&results).filter_map(|(name, (_, csv))| Some((name, csv.as_ref()?))) {
         let path = args.out.join(format!("{name}{SEGMENTS_ENDING}"));
-        let out = Destination::claim(&path, "a model's unedited result", holds(segments_csv::is_as_written));
-        failures -= usize::from(out.and_then(|out| out.write(csv)).inspect_err(output::report).is_ok());
+        let out = ledger.claim(&path, "a model's unedited result", segments_csv::is_as_written);
+        failures -=
+            usize::from(out.and_then(|out| ledger.write(out, csv)).inspect_err(output::report).is_ok());
     }
-    ensure!(failures == 0, "{failures} of {} recordings could not be segmented", results.len());
+    ensure!(failures == 0, "{failures} of {} recordings have no new result", results.len());
     Ok(())
 }

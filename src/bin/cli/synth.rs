@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use skelseg::engine::Engine;
-use skelseg::formats::names::LABELS_ENDING;
+use skelseg::formats::names::{self, LABELS_ENDING};
 use skelseg::formats::{label_csv, recording_csv};
 use skelseg::protocol::{DeviceKind, Event, Request, Synthetic};
 use skelseg::synth::{Example, Order, demo};
 
-use crate::destination::{Destination, holds};
+use crate::destination::Destination;
 use crate::labelling::Sources;
+use crate::ledger::Ledger;
 use crate::{inputs, output};
 
 #[derive(clap::Args)]
@@ -39,7 +40,9 @@ pub async fn run(args: Args) -> Result<()> {
         count: args.count,
         seed: args.seed,
     };
-    let claim = |number| claim_synthetic(&args.out.join(format!("synthetic_{number:04}.csv")));
+    let ledger = Ledger::of(&args.out);
+    let claim =
+        |number| claim_synthetic(&ledger, &args.out.join(format!("{}.csv", names::synthetic(number))));
     let mut places = (1..=args.count).map(claim).collect::<Result<Vec<_>>>()?.into_iter();
 
     let bar = output::progress_bar("splicing", args.count);
@@ -47,7 +50,8 @@ pub async fn run(args: Args) -> Result<()> {
     let mut host = |event| {
         if let (Event::Synthesised(Synthetic { example, .. }), Ok(())) = (event, &written) {
             bar.inc(1);
-            written = places.next().into_iter().flatten().zip(files(&example)).try_for_each(write);
+            let mut both = places.next().into_iter().flatten().zip(files(&example));
+            written = both.try_for_each(|(place, file)| ledger.write(place, &file));
         }
     };
     Engine::start(DeviceKind::Cpu).await?.run(request, &mut host).await?;
@@ -59,19 +63,22 @@ pub fn write_demo(folder: &Path) -> Result<()> {
     let mut claimed = Vec::new();
     for ((_, example), number) in demo::recordings().iter().zip(1..) {
         for (path, file) in paths(&folder.join(format!("demo_{number}.csv"))).iter().zip(files(example)) {
-            claimed.push((Destination::claim(path, "the demo's own", holds(|old| old == file))?, file));
+            claimed.push((
+                Destination::claim(path, "the demo's own", |old| fs::read(old).is_ok_and(|old| old == file))?,
+                file,
+            ));
         }
     }
-    claimed.into_iter().try_for_each(write)
+    claimed.into_iter().try_for_each(|(place, file)| place.write(&file))
 }
 
-/// What an earlier run left is known by its labels, which cover the recording beside them exactly.
-fn claim_synthetic(path: &Path) -> Result<[Destination; 2]> {
+/// A sequence that the ledger lacks is known by its labels, which cover the recording beside them exactly.
+fn claim_synthetic(ledger: &Ledger, path: &Path) -> Result<[Destination; 2]> {
     let [recording, labels] = paths(path);
     let lines = |csv: Vec<u8>| memchr::memchr_iter(b'\n', &csv).count();
     let frames = fs::read(&recording).map_or(0, lines).saturating_sub(1);
     let are_ours = fs::read(&labels).is_ok_and(|labels| label_csv::is_as_written(&labels, frames));
-    let claim = |path| Destination::claim(path, "an unedited synthetic sequence", |_| are_ours);
+    let claim = |path| ledger.claim(path, "an unedited synthetic sequence", |_| are_ours);
     Ok([claim(&recording)?, claim(&labels)?])
 }
 
@@ -81,8 +88,4 @@ fn paths(recording: &Path) -> [PathBuf; 2] {
 
 fn files(example: &Example) -> [Vec<u8>; 2] {
     [recording_csv::write(&example.recording), label_csv::write(&example.segments)]
-}
-
-fn write((place, file): (Destination, Vec<u8>)) -> Result<()> {
-    place.write(&file)
 }

@@ -9,7 +9,6 @@ use skelseg::synth::Extras;
 use crate::destination::Destination;
 use crate::labelling::Sources;
 use crate::output::progress_bar;
-use crate::project;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,10 +71,10 @@ pub async fn run(args: Args) -> Result<()> {
             distractors: !args.no_distractors,
         },
     };
-    let from = args.from.as_deref().map(project::weights).transpose()?;
+    let from = args.from.as_deref().map(weights::read).transpose()?;
     let examples = args.sources.examples(&args.files)?;
     // `--out *.csv`, with the model's name forgotten, must not cost a recording.
-    let out = Destination::claim(&args.out, "a model", project::is_model)?;
+    let out = Destination::claim(&args.out, "a model", weights::is_model)?;
     let engine = Engine::start(args.device).await?;
 
     let bar = progress_bar("training", 0);
