@@ -1,6 +1,6 @@
 """Prints the seconds that each training step takes in PyTorch, for the network in a skelseg weights file.
 
-PYTHONPATH=tests/python python pytorch.py WEIGHTS DEVICE THREADS STEPS
+PYTHONPATH=tests/python python pytorch.py WEIGHTS DEVICE THREADS STEPS eager|compiled
 """
 
 import json
@@ -33,7 +33,7 @@ def muon(weights: list[Tensor], velocities: list[Tensor], rate: float, decay: fl
         torch._foreach_add_([weights[index] for index in alike], x.view(-1, *shape).unbind(), alpha=-step)
 
 
-def main(path: str, device: str, threads: str, steps: str) -> None:
+def main(path: str, device: str, threads: str, steps: str, mode: str) -> None:
     torch.set_num_threads(int(threads))
     is_paper = msgcn.read_card(path)["training"]["preset"] == "paper"
     frames, dropout, smoothing, decay = (512, 0.5, 0.15, 0.0) if is_paper else (128, 0.0, 0.05, 0.05)
@@ -48,10 +48,12 @@ def main(path: str, device: str, threads: str, steps: str) -> None:
     # About as many changes of state as real windows have.
     states = torch.randint(network.states, (WINDOWS, 8), device=device).repeat_interleave(frames // 8, 1)
 
+    forward = torch.compile(network, disable=mode == "eager")
+
     def step() -> float:
         start = time.perf_counter()
         network.zero_grad()
-        loss = msgcn.loss(network(features), states).total(smoothing)
+        loss = msgcn.loss(forward(features), states).total(smoothing)
         loss.backward()
         adam.step()
         if hidden:

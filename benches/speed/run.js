@@ -11,8 +11,8 @@ import { demoFiles, openBrowser, openPage } from "../../tests/browser/site.js";
 import { withScratch, writeRepeated } from "../studies.js";
 
 const DATA = process.env.SKELSEG_DATA ?? "../shared";
-/** The paper's method reached this accuracy and F1@50 on `utd-routine` in this many steps: the suites' own figures. */
-const PAPER = { accuracy: 82.5, f1: 78.3, steps: 256 };
+/** Of the paper's method on `utd-routine`, as the suites give them. */
+const PAPER = { accuracy: 82.5, f1: 78.3 };
 
 /** Its allocator would otherwise hand large tensors back to the kernel after each step, and lose a sixth. */
 const FOR_PYTORCH = { PYTHONPATH: "tests/python", MALLOC_MMAP_MAX_: 0, MALLOC_TRIM_THRESHOLD_: 8e9 };
@@ -55,19 +55,34 @@ async function reportWithPeak(work, { call }, ...race) {
 /** Median milliseconds for a step, after those that warm up. */
 function nativeSteps(scratch, preset, threads) {
   const [weights, steps] = [join(scratch, `${preset}.safetensors`), preset === "paper" ? 4 : 200];
-  const times = { skelseg: [], PyTorch: [] };
-  const note = (name, printed) => times[name].push(...JSON.parse(printed).slice(steps / 4));
-  for (let round = 0; round < 2; round++) {
-    note(
-      "skelseg",
+  const pytorch = (mode) => () =>
+    output(
+      process.env.python,
+      ["benches/speed/pytorch.py", weights, "cpu", threads, steps, mode],
+      FOR_PYTORCH,
+    );
+  const runners = Object.entries({
+    skelseg: () =>
       output("target/speed/probe", [preset, "cpu", steps, weights], { RAYON_NUM_THREADS: threads }),
-    );
-    note(
-      "PyTorch",
-      output(process.env.python, ["benches/speed/pytorch.py", weights, "cpu", threads, steps], FOR_PYTORCH),
-    );
-  }
-  return { skelseg: 1000 * median(times.skelseg), PyTorch: 1000 * median(times.PyTorch) };
+    PyTorch: pytorch("eager"),
+    "PyTorch, compiled": pytorch("compiled"),
+  });
+  const rounds = [1, 2].map(() => runners.map(([, run]) => JSON.parse(run()).slice(steps / 4)));
+  return Object.fromEntries(
+    runners.map(([name], at) => [name, 1000 * median(rounds.flatMap((round) => round[at]))]),
+  );
+}
+
+/** The first of some numbers of steps after which training with `options` has the paper's score. */
+function stepsToScore(...options) {
+  const reaches = (steps) => {
+    const words = [join(DATA, "bench/run.py"), "--suite", "utd-routine", "--", "--steps", steps, ...options];
+    const row = output(process.env.python, words).trim().split("\n").at(-1);
+    const [, accuracy, , , f1] = row.split(/\s+/).map(Number);
+    console.log(`${options.join(" ")}, ${steps} steps: accuracy ${accuracy}, F1@50 ${f1}`);
+    return accuracy >= PAPER.accuracy && f1 >= PAPER.f1;
+  };
+  return [16, 32, 48, 64, 96, 128, 192, 256].find(reaches) ?? assert.fail("the score was never reached");
 }
 
 /** Milliseconds from `begin` until the page would train again. */
@@ -144,20 +159,13 @@ const RACES = {
     }
   },
 
-  /** The page also matches and segments, which the score is without. PyTorch's time is that of so many steps. */
+  /**
+   * The page also matches and segments, which the score is without. The steps that `paper` needs are found with
+   * ours, which the tests hold equal to PyTorch's, and each is charged PyTorch's time.
+   */
   async score(t, scratch) {
     if (!existsSync(join(DATA, "bench"))) return console.log("The race to a score needs SKELSEG_DATA.");
-    const reaches = (steps) => {
-      const words = ["--suite", "utd-routine", "--seeds", 3, "--", "--no-matching", "--steps", steps];
-      const row = output(process.env.python, [join(DATA, "bench/run.py"), ...words])
-        .trim()
-        .split("\n")
-        .at(-1);
-      const [, accuracy, , , f1] = row.split(/\s+/).map(Number);
-      console.log(`${steps} steps of the network alone: accuracy ${accuracy}, F1@50 ${f1}`);
-      return accuracy >= PAPER.accuracy && f1 >= PAPER.f1;
-    };
-    const steps = [25, 50, 75, 100, 200, 400, 1000].find(reaches);
+    const steps = stepsToScore("--no-matching");
     const { folder, folds } = JSON.parse(readFileSync(join(DATA, "bench/suites.json")))["utd-routine"];
     const times = [];
     for (const { train } of folds) {
@@ -170,10 +178,11 @@ const RACES = {
       await site.saved();
       times.push(await untilReady(site, () => site.button("Train").click()));
     }
-    const { PyTorch } = nativeSteps(scratch, "paper", availableParallelism());
+    const { skelseg, ...peers } = nativeSteps(scratch, "paper", availableParallelism());
+    const paper = stepsToScore("--preset", "paper") * Math.min(...Object.values(peers));
     report("Reaching the paper's score", {
       skelseg: median(times),
-      "paper in PyTorch": PAPER.steps * PyTorch,
+      "paper in PyTorch": paper,
     });
   },
 };
