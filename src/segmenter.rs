@@ -4,9 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use futures::executor::block_on;
-
-use crate::engine::{Engine, EngineError};
+use crate::engine::{Engine, EngineError, at_once};
 use crate::formats::{self, Choices, Content, FormatError, Opened, Options};
 use crate::labels::Prediction;
 use crate::protocol::{DeviceKind, Event, Model, Request, TrainOptions};
@@ -87,7 +85,7 @@ impl Segmenter {
     }
 
     fn answering(request: Request) -> Result<Self, EngineError> {
-        let engine = block_on(Engine::start(DeviceKind::Cpu))?;
+        let engine = at_once(Engine::start(DeviceKind::Cpu))?;
         match answer(&engine, request)? {
             Some(Event::Model(model)) => Ok(Self { engine, model }),
             _ => unreachable!("training and opening end with a model"),
@@ -97,6 +95,6 @@ impl Segmenter {
 
 fn answer(engine: &Engine, request: Request) -> Result<Option<Event>, EngineError> {
     let mut last = None;
-    block_on(engine.run(request, &mut |event| last = Some(event)))?;
+    at_once(engine.run(request, &mut |event| last = Some(event)))?;
     Ok(last)
 }

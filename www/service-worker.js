@@ -16,7 +16,7 @@ async function latest(request, address) {
   const online = fetch(request, { cache: "no-cache" });
   if (!fallback) return online;
   return Promise.race([
-    online.then((response) => (response.status < 500 ? response : fallback)).catch(() => fallback),
+    online.then((response) => (response.status < 400 ? response : fallback)).catch(() => fallback),
     new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, fallback)),
   ]);
 }

@@ -4,6 +4,11 @@ use rayon::prelude::*;
 
 use crate::model::is_cpu;
 
+/// The result of work on the CPU. Unlike `block_on`, this may be nested, as it is when a waiting core takes up other work.
+pub fn at_once<R>(work: impl Future<Output = R>) -> R {
+    work.now_or_never().expect("the CPU never waits")
+}
+
 /// Does `work` on each of `items`, and keeps their order. A GPU, which has to be waited for, takes one at a time.
 pub async fn on_all_cores<T: Send, R: Send>(
     device: &Device,
@@ -11,7 +16,7 @@ pub async fn on_all_cores<T: Send, R: Send>(
     work: impl AsyncFn(T) -> R + Sync,
 ) -> Vec<R> {
     if is_cpu(device) {
-        items.into_par_iter().map(|item| work(item).now_or_never().expect("the CPU never waits")).collect()
+        items.into_par_iter().map(|item| at_once(work(item))).collect()
     } else {
         stream::iter(items).then(|item| work(item)).collect().await
     }

@@ -22,7 +22,7 @@ use crate::model::{Card, Weights};
 use crate::protocol::{DeviceKind, Event, Model, Request, Synthetic, WeightsFile};
 use crate::skeleton::{DEFAULT_FPS, Recording};
 use crate::synth::{Example, Extras, Library, Order, Random, Synthesiser, demo};
-pub use cores::on_all_cores;
+pub use cores::{at_once, on_all_cores};
 pub use error::EngineError;
 pub use renaming::renamed;
 pub use segmenting::tracks;
@@ -111,7 +111,8 @@ impl Engine {
     }
 }
 
-fn open_model(file: WeightsFile) -> Result<Model, EngineError> {
+/// Checks that the whole file can be used.
+pub fn open_model(file: WeightsFile) -> Result<Model, EngineError> {
     let weights = Weights::from_bytes(&file)?;
     Scorer::new(&weights, &Device::flex())?;
     Ok(described(file, &weights.card))

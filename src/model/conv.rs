@@ -6,7 +6,7 @@ use super::Init;
 use super::cpu::{self, Tap};
 
 /// How many frames a temporal convolution looks at.
-const TAPS: usize = 3;
+pub(super) const TAPS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {

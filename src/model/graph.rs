@@ -7,7 +7,7 @@ use super::cpu::{self, Tap};
 use crate::skeleton::{BODY_JOINTS, PARENTS};
 
 /// A joint hears from itself, from its parent (inwards) and from its children (outwards).
-const PARTITIONS: usize = 3;
+pub(super) const PARTITIONS: usize = 3;
 
 /// ST-GCN's spatial convolution: the sum over partitions `p` of `(A_p * M_p) x W_p`.
 #[derive(Module, Debug)]

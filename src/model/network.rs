@@ -51,7 +51,7 @@ impl MsGcn {
     }
 
     /// The second half.
-    pub fn classify(&self, embeddings: Tensor<2>, pass: &mut Pass) -> Vec<Tensor<2>> {
+    fn classify(&self, embeddings: Tensor<2>, pass: &mut Pass) -> Vec<Tensor<2>> {
         let mut stages = vec![self.first.predict(embeddings)];
         for Refinement { from_states, stage } in &self.refinements {
             let logs = stages[stages.len() - 1].clone();

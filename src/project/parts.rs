@@ -16,7 +16,7 @@ const FORMAT_VERSION: u32 = 1;
 pub const INDEX: &str = "project.json";
 pub const WEIGHTS: &str = "model.safetensors";
 
-pub fn take_name(take: Id) -> String {
+fn take_name(take: Id) -> String {
     format!("recordings/{take}.json")
 }
 
@@ -24,7 +24,7 @@ pub fn motion_name(motion: Id) -> String {
     format!("motion/{motion}.bin")
 }
 
-pub fn found_name(motion: Id) -> String {
+fn found_name(motion: Id) -> String {
     format!("suggestions/{motion}.json")
 }
 

@@ -1,7 +1,7 @@
 //! Tests a guess about which point is which joint against a human body's build.
 
 use super::Joint::{self, *};
-use super::{MISSING, Mapping, Vec3};
+use super::{MISSING, Mapping, Vec3, median, quantile};
 
 /// A [`Figure::misfit`] up to this is a person, as real sensors see one.
 pub const HUMAN_MISFIT: f32 = 0.2;
@@ -57,18 +57,6 @@ pub struct Figure(pub Vec<[Vec3; Joint::ALL.len()]>);
 
 pub fn is_tracked(position: &Vec3) -> bool {
     position.norm_squared().is_finite()
-}
-
-/// The value that `share` of the finite `values` lie below.
-pub fn quantile<T: Copy + Into<f64>>(values: impl IntoIterator<Item = T>, share: f32) -> Option<T> {
-    let mut values: Vec<T> = values.into_iter().filter(|value| (*value).into().is_finite()).collect();
-    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, |a, b| f64::total_cmp(&(*a).into(), &(*b).into())).1)
-}
-
-/// The higher of the middle two, where their number is even.
-pub fn median<T: Copy + Into<f64>>(values: impl IntoIterator<Item = T>) -> Option<T> {
-    quantile(values, 0.5)
 }
 
 impl Figure {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Joint::{self, *};
-use super::figure::{is_tracked, mean, median};
+use super::figure::{is_tracked, mean};
+use super::median;
 use super::{Dims, Figure, Sensor, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

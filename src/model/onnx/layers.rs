@@ -4,12 +4,12 @@
 //! fusions for 2-D convolutions, and with the joints as the batch no layer needs a transpose.
 
 use super::graph::{Attribute, Graph, Value};
-use crate::model::graph::adjacency;
+use crate::model::conv::TAPS;
+use crate::model::graph::{PARTITIONS, adjacency};
 use crate::model::{EncoderShape, StageShape, Tensors, WeightsError};
 use crate::skeleton::BODY_JOINTS;
 
 const JOINTS: i64 = BODY_JOINTS as i64;
-const PARTITIONS: usize = 3;
 
 type Result<T = Value> = std::result::Result<T, WeightsError>;
 
@@ -57,7 +57,7 @@ impl<'a> Layers<'a> {
 
     /// Temporal with a `dilation`, and pointwise without.
     pub fn conv(&mut self, name: &str, x: &str, sizes: [usize; 2], dilation: Option<i64>) -> Result {
-        let ([inputs, outputs], taps) = (sizes, if dilation.is_some() { 3 } else { 1 });
+        let ([inputs, outputs], taps) = (sizes, if dilation.is_some() { TAPS } else { 1 });
         let weight = format!("{name}.weight");
         let ours = self.values(&weight, [taps * inputs, outputs])?;
         let at = |index: usize| {

@@ -126,6 +126,10 @@ impl State {
             begun.borrow_mut().insert(take.motion.id);
             let found = self.suggest(role, &known, &take, 0..take.motion.frames).await;
             begun.borrow_mut().remove(&take.motion.id);
+            if found.is_err() && role != Role::Trainer {
+                // The fault may be this worker's own. The trainer will try the take, and report what it finds.
+                return;
+            }
             if Arc::ptr_eq(&self.work.read_untracked().weights, &known.1) {
                 let found = found.inspect_err(|cause| self.complain(format!("{}: {cause}", take.path)));
                 self.work.write().found.insert(take.motion.id, found.unwrap_or_default());
