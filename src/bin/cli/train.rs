@@ -9,6 +9,7 @@ use skelseg::synth::Extras;
 use crate::destination::Destination;
 use crate::labelling::Sources;
 use crate::output::progress_bar;
+use crate::weights;
 
 #[derive(clap::Args)]
 pub struct Args {
