@@ -2,6 +2,7 @@
 
 mod angles;
 pub mod demo;
+mod example;
 mod improvise;
 mod library;
 mod mirror;
@@ -14,8 +15,9 @@ mod splice;
 mod synthesiser;
 mod variation;
 
+pub use example::Example;
 pub use improvise::improvise;
-pub use library::{Example, Library, LibraryError, MOST_CLASSES};
+pub use library::{Library, LibraryError, MOST_CLASSES};
 pub use plan::Order;
 pub use sequence::{Mark, Sequence};
 pub use synthesiser::{Extras, Synthesiser};
