@@ -14,19 +14,15 @@ pub fn mirror_classes(library: &Library) -> Vec<Option<usize>> {
         classes.clone().map(|class| library.typical(class).map(shape).collect()).collect()
     };
     let (plain, mirrored) = (shapes(Shape::of), shapes(Shape::of_mirrored));
-    let nearest_to = |shapes: &[Shape], but: Option<usize>| {
-        let difference = |other: usize| {
-            let pairs = shapes.iter().flat_map(|a| plain[other].iter().map(|b| a.difference(b)));
-            (other, pairs.fold(f32::INFINITY, f32::min))
-        };
-        classes.clone().filter(|other| Some(*other) != but).map(difference).min_by(|a, b| a.1.total_cmp(&b.1))
+    let difference = |shapes: &[Shape], class: usize| {
+        shapes.iter().flat_map(|a| plain[class].iter().map(|b| a.difference(b))).fold(f32::INFINITY, f32::min)
     };
     let nearest = |class: usize| {
-        let (twin, difference) = nearest_to(&mirrored[class], None)?;
+        let all = classes.clone().map(|other| (other, difference(&mirrored[class], other)));
+        let (twin, least) = all.min_by(|a, b| a.1.total_cmp(&b.1))?;
         // A twin must look more like the mirror image than like the action as it is.
-        let as_it_is = || nearest_to(&plain[class], Some(class)).filter(|(other, _)| *other == twin);
-        let is_twin = || as_it_is().is_none_or(|(_, unmirrored)| difference < 0.8 * unmirrored);
-        (difference < ALIKE && (twin == class || is_twin())).then_some(twin)
+        let is_twin = || least < 0.8 * difference(&plain[class], twin);
+        (least < ALIKE && (twin == class || is_twin())).then_some(twin)
     };
     let nearest: Vec<Option<usize>> = classes.clone().map(nearest).collect();
     classes.map(|class| nearest[class].filter(|twin| nearest[*twin] == Some(class))).collect()

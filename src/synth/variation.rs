@@ -54,7 +54,7 @@ pub struct Take<'a> {
     detour: [Vec3; BODY_JOINTS],
     /// How far each limb is ahead of the rest at the middle of the movement.
     lags: [f32; Limb::ALL.len()],
-    /// Turns the arms and legs about the vertical, against the trunk.
+    /// Turns the forearms, hands, shins and feet about the vertical, against the trunk.
     aim: Rotation3<f32>,
     /// A bone that sticks, and between which points of progress.
     dropout: Option<(usize, Range<f32>)>,
