@@ -90,7 +90,9 @@ fn worst_confusion(project: &Project, assessment: &Assessment) -> Option<String>
         let others = score.taken_for.iter().filter(move |(other, count)| *other != id && is_often(**count));
         others.filter_map(|(other, count)| Some((*count, project.class(*id)?, project.class(*other)?)))
     });
-    let (_, class, other) = pairs.max_by_key(|(count, ..)| *count)?;
+    // The two may have been merged since.
+    let (_, class, other) =
+        pairs.filter(|(_, class, other)| class.id != other.id).max_by_key(|(count, ..)| *count)?;
     Some(format!(
         "“{}” is taken for “{}”. Label more of both, or merge them if they are one action.",
         class.name, other.name

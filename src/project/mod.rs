@@ -20,8 +20,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Report;
 use crate::formats::names::unique_names;
+use crate::formats::{Options, Report};
 pub use advice::advice;
 pub use assessment::{Assessment, ClassScore};
 pub use classes::{Class, Colour, NameError, PALETTE};
@@ -52,6 +52,9 @@ pub struct Take {
     pub motion: Motion,
     /// None for generated motion.
     pub report: Option<Report>,
+    /// What its file was read with.
+    #[serde(default)]
+    pub corrections: Options,
     pub labels: Labelling,
     /// Its actions from first to last, where the user gave those without their times.
     pub order: Vec<Id>,
@@ -95,6 +98,7 @@ impl Project {
             path,
             motion,
             report,
+            corrections: Options::default(),
             labels,
             order: Vec::new(),
             teaches: true,

@@ -59,7 +59,7 @@ pub enum Exposure {
 }
 
 impl Project {
-    /// Changes with anything that training would learn from, but not with a name or a colour.
+    /// Changes with the labels that training learns from, but not with a name or a colour.
     pub fn fingerprint(&self) -> u32 {
         let mut numbers: Vec<u32> = Vec::new();
         for take in self.teachers() {

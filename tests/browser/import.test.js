@@ -101,6 +101,44 @@ test("after a reload, adding a file again lets it be corrected, and its labels s
   assert.deepEqual(await exportedLabels(site, site.folder), readRows(site.demo.labels));
   await site.button("Undo").click();
   await site.recordings().getByText("0:34").waitFor();
+  await site.add(site.write("later.csv", [site.header, ...site.rows]));
+  assert.match((await site.listed())[1], /0:10/, "what was undone does not hold for later files");
+  site.assertClean();
+});
+
+test("corrections add up, keep an action's new name, and outlast a reload", async (t) => {
+  const site = await setUp(t);
+  const recording = site.write("a.csv", [site.header, ...site.rows]);
+  await site.add(recording, site.write("a.labels.csv", "start_s,end_s,label\n0,1,sq"));
+  await site.button("Edit sq").click();
+  await site.page.getByLabel("Name", { exact: true }).fill("Squat");
+  await site.page.keyboard.press("Enter");
+  await site.tab("Files");
+  const both = (rate, mirrored) => {
+    [rate.value, mirrored.selectedIndex] = [10, 1];
+    for (const field of [rate, mirrored]) field.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+  const field = (name) => site.page.getByLabel(name, { exact: true });
+  await field("Frames per second").evaluate(both, await field("Mirrored").elementHandle());
+  await site.page.locator("main[aria-busy=false]").waitFor();
+  await site.saved();
+
+  await site.page.reload();
+  await site.add(recording);
+  await site.tab("Files");
+  assert.equal((await site.listed()).length, 1);
+  assert.equal(await field("Frames per second").inputValue(), "10");
+  assert.equal(await field("Mirrored").locator(":checked").innerText(), "Yes");
+  assert.deepEqual((await exportedLabels(site, site.folder))[0], { start_frame: "0", end_frame: "10", label: "Squat" });
+  site.assertClean();
+});
+
+test("a file that is added again brings its changed label column", async (t) => {
+  const site = await setUp(t);
+  for (const name of ["old", "new"]) {
+    await site.add(site.write("a.csv", [`${site.header},label`, ...site.rows.map((row) => [...row, name])]));
+    assert.deepEqual(await exportedLabels(site, site.folder), [{ start_frame: "0", end_frame: "300", label: name }]);
+  }
   site.assertClean();
 });
 

@@ -29,8 +29,8 @@ pub struct Files {
     pub origins: RwSignal<HashMap<Id, Origin>>,
     /// By take id.
     pub filed: RwSignal<HashMap<Id, Filed>>,
-    /// What the user has corrected for each shape of file.
-    pub(super) corrections: StoredValue<HashMap<String, Options>>,
+    /// Each intake builds on the one before.
+    turn: futures::lock::Mutex<()>,
     pub(super) class_lists: StoredValue<Vec<ClassList>>,
     /// The files behind each [`Origin`], to be read again after a correction.
     pub(super) sources: Local<Vec<Vec<Dropped>>>,
@@ -44,7 +44,6 @@ impl Files {
         self.refused.write().clear();
         self.origins.write().clear();
         self.filed.write().clear();
-        self.corrections.write_value().clear();
         self.class_lists.write_value().clear();
     }
 }
@@ -115,6 +114,7 @@ impl State {
         *self.files.loading.write() += 1;
         spawn_local(async move {
             self.opened().await;
+            let _turn = self.files.turn.lock().await;
             let mut intake = Intake { what, has_begun: false, notes: Notes::default(), labels: Vec::new() };
             job(&mut intake).await;
             self.place_labels(&mut intake).await;
@@ -146,7 +146,7 @@ impl State {
         if arrivals.iter().any(|(item, _)| item.content.is_ok() || item.shape.is_some()) {
             self.leave_demo();
         }
-        let mut points = Vec::new();
+        let (mut points, standing) = (Vec::new(), self.standing_corrections());
         for (item, blob) in arrivals {
             breathe().await;
             let Some(shape) = item.shape.clone() else {
@@ -155,19 +155,15 @@ impl State {
             };
             let sources = item.sources.iter().filter_map(|path| Some((*by_path.get(path.as_str())?).clone()));
             self.files.sources.write_value().push(sources.collect());
-            let options = self.files.corrections.read_value().get(&shape.key).cloned().unwrap_or_default();
+            let options = standing.get(&shape.key).cloned().unwrap_or_default();
             let origin = Origin {
                 id: self.files.sources.read_value().len() - 1,
                 path: item.path.clone(),
                 shape,
+                for_all: options.clone(),
                 options,
             };
-            let arrival = if origin.options == Options::default() {
-                (item, blob)
-            } else {
-                self.read_again(&origin).await?
-            };
-            points.push((origin, arrival));
+            points.push(self.corrected(origin, (item, blob)).await?);
         }
         self.add_points(points, intake).await;
         Ok(())

@@ -1,6 +1,6 @@
 //! Pairs label files with their recordings, and keeps those that must wait for one or for an answer.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -21,6 +21,8 @@ pub struct Given {
     pub choices: Choices,
     /// Whether the user has agreed that it replaces their own labels.
     pub may_replace: bool,
+    /// The class that each of its names became, so that placing it again keeps a new name.
+    pub classes: BTreeMap<String, Id>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -46,6 +48,7 @@ impl Given {
             file: Arc::new(file),
             choices: Choices::default(),
             may_replace: false,
+            classes: BTreeMap::new(),
         }
     }
 }

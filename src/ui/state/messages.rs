@@ -4,26 +4,21 @@ use leptos::prelude::*;
 
 use super::State;
 
-/// A way back that comes with a message.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Offer {
-    PreviousModel,
-}
-
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Message {
     pub is_error: bool,
     pub text: String,
-    pub offer: Option<Offer>,
+    /// Whether it comes with a way back to the model before.
+    pub offers_model: bool,
 }
 
 impl State {
     pub fn complain(&self, text: String) {
-        self.say(Message { is_error: true, text, offer: None });
+        self.say(Message { is_error: true, text, offers_model: false });
     }
 
     pub fn note(&self, text: String) {
-        self.say(Message { is_error: false, text, offer: None });
+        self.say(Message { is_error: false, text, offers_model: false });
     }
 
     pub(super) fn say(&self, message: Message) {

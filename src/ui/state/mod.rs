@@ -31,7 +31,7 @@ pub use corrections::{Origin, Refused};
 pub use cursor::{Cursor, Picked, Playback, SPEEDS, Selection, Span};
 pub use label_files::{Question, Waiting};
 pub use media::Media;
-pub use messages::{Message, Offer};
+pub use messages::Message;
 pub use report_options::ReportOptions;
 pub use training::Activity;
 

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::training::Known;
-use super::{Activity, Message, Offer, State};
+use super::{Activity, Message, State};
 use crate::project::Learned;
 use crate::protocol::{Job, Reply};
 use crate::ui::dropped::Dropped;
@@ -16,7 +16,7 @@ impl State {
         if let Some(before) = self.known_model().filter(|(learned, _)| learned.fingerprint.is_some()) {
             self.training.replaced.set_value(Some(before));
             let text = format!("{path} has replaced the model that was trained here.");
-            self.say(Message { is_error: false, text, offer: Some(Offer::PreviousModel) });
+            self.say(Message { is_error: false, text, offers_model: true });
         }
         let origin = Learned { file: Some(path.clone()), ..Learned::default() };
         let learned = origin.knowing(&model.classes, &mut self.work.write().project);
@@ -30,8 +30,14 @@ impl State {
 
     pub fn restore_previous_model(&'static self) {
         self.training.replaced.get_value().into_iter().for_each(|known| self.adopt(known));
-        self.messages.write().retain(|message| message.offer.is_none());
+        self.withdraw_previous_model();
         self.segment_the_rest();
+    }
+
+    /// Going back to it would now lose newer work.
+    pub(super) fn withdraw_previous_model(&self) {
+        self.training.replaced.set_value(None);
+        self.messages.write().retain(|message| !message.offers_model);
     }
 
     pub(super) fn known_model(&self) -> Option<Known> {

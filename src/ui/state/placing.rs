@@ -1,6 +1,6 @@
 //! Puts a label file's labels on their take, but never over the user's own without asking.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -9,14 +9,19 @@ use super::import::Intake;
 use super::label_files::Given;
 use super::{Question, State, Waiting};
 use crate::formats::{LabelFile, Unplaced};
-use crate::labels::Segment;
-use crate::project::{Id, Labelling, Project, Take};
+use crate::labels::{Label, Segment};
+use crate::project::{Id, Labelling, Project, Tag, Take};
 use crate::ui::browser::breathe;
 
-/// A file's labels, and what they made of their take's labels and order.
+/// A file's labels, and what they made in their take.
 pub struct Filed {
     pub given: Given,
-    made: (Labelling, Vec<Id>),
+    made: Made,
+}
+
+enum Made {
+    Labels(Labelling),
+    Order(Vec<Id>),
 }
 
 enum Placed {
@@ -25,36 +30,63 @@ enum Placed {
 }
 
 impl Placed {
-    /// Whether it would replace something else that `take` has.
-    fn displaces(&self, take: &Take, project: &Project) -> bool {
-        match self {
-            Placed::Segments(segments) => {
+    /// Whether it would replace something else that `take` has, and that no file `made`.
+    fn displaces(&self, take: &Take, made: Option<&Made>, project: &Project) -> bool {
+        match (self, made) {
+            (Placed::Segments(_), Some(Made::Labels(labels))) if *labels == take.labels => false,
+            (Placed::Order(_), Some(Made::Order(order))) if *order == take.order => false,
+            (Placed::Segments(segments), _) => {
                 take.labels.labelled_frames() > 0 && project.segments(&take.labels) != *segments
             }
-            Placed::Order(order) => !take.order.is_empty() && project.order_names(take) != *order,
+            (Placed::Order(order), _) => !take.order.is_empty() && project.order_names(take) != *order,
         }
     }
 
-    fn apply(self, take: &Take, project: &mut Project) {
+    fn names(&mut self) -> Vec<&mut String> {
+        match self {
+            Placed::Order(order) => order.iter_mut().collect(),
+            Placed::Segments(segments) => segments
+                .iter_mut()
+                .filter_map(|segment| match &mut segment.label {
+                    Label::Action(name) => Some(name),
+                    _ => None,
+                })
+                .collect(),
+        }
+    }
+
+    /// See [`Given::classes`].
+    fn apply(mut self, take: &Take, classes: &mut BTreeMap<String, Id>, project: &mut Project) -> Made {
+        classes.retain(|_, id| project.class(*id).is_some());
+        for name in self.names() {
+            let id = *classes.entry(name.clone()).or_insert_with(|| project.class_for(name));
+            *name = project.label(Tag::Class(id)).to_string();
+        }
         match self {
             Placed::Segments(segments) => {
                 let labels = project.labelling_for(&segments, take.motion.frames);
-                project.change_take(take.id, |take| take.labels = labels);
+                project.change_take(take.id, |take| take.labels = labels.clone());
+                Made::Labels(labels)
             }
             Placed::Order(order) => {
-                let order = order.iter().map(|name| project.class_for(name)).collect();
-                project.change_take(take.id, |take| take.order = order);
+                let order: Vec<Id> = order.iter().map(|name| project.class_for(name)).collect();
+                project.change_take(take.id, |take| take.order.clone_from(&order));
+                Made::Order(order)
             }
         }
     }
 }
 
 impl State {
-    /// The file that gave a take its labels, unless the user has changed them since.
+    /// The file that gave a take its labels or order, unless the user has changed them since.
     pub fn unedited_labels(&self, take: Id) -> Option<Given> {
         let (work, filed) = (self.work.read(), self.files.filed.read());
         let (take, Filed { given, made }) = (work.project.take(take)?, filed.get(&take)?);
-        (take.labels == made.0 && take.order == made.1).then(|| given.clone())
+        let is_as_made = match made {
+            Made::Labels(labels) => *labels == take.labels,
+            Made::Order(order) => *order == take.order,
+        };
+        is_as_made.then(|| given.clone())
     }
 
     /// Places the intake's labels, and any waiting ones that have found their recording.
@@ -65,7 +97,7 @@ impl State {
         self.files.waiting_labels.write().retain(|waiting| !is_assigned(&waiting.given));
         assignments.extend(self.pair_labels().await);
         let mut displaced = BTreeSet::new();
-        for (id, given) in assignments {
+        for (id, mut given) in assignments {
             breathe().await;
             self.files
                 .waiting_labels
@@ -75,16 +107,11 @@ impl State {
             match self.place(&take, &given, intake) {
                 Ok(placed) => {
                     displaced.extend(take.classes());
+                    let mut made = None;
                     intake.edit(self, |project| {
-                        placed.apply(&take, project);
+                        made = Some(placed.apply(&take, &mut given.classes, project));
                         project.change_take(id, |take| take.is_assisted |= given.choices.accept_predictions);
                     });
-                    let made = self
-                        .work
-                        .read()
-                        .project
-                        .take(id)
-                        .map(|take| (take.labels.clone(), take.order.clone()));
                     self.files.filed.write().extend(made.map(|made| (id, Filed { given, made })));
                 }
                 Err(Question::Unplaced(Unplaced::Fault(cause))) => {
@@ -120,10 +147,9 @@ impl State {
                         .map_err(Question::Unplaced)?
                 }
             };
-        if !given.may_replace
-            && self.unedited_labels(take.id).is_none()
-            && placed.displaces(take, &self.work.read().project)
-        {
+        let filed = self.files.filed.read();
+        let made = filed.get(&take.id).map(|filed| &filed.made);
+        if !given.may_replace && placed.displaces(take, made, &self.work.read().project) {
             return Err(Question::Replace);
         }
         intake.notes.add(&given.path, &notes);

@@ -31,6 +31,7 @@ impl State {
         self.videos.write().clear();
         self.files.forget();
         self.training.forget();
+        self.withdraw_previous_model();
         self.history.set(History::default());
         self.chosen_take.set(None);
         self.tab.set(Tab::Label);

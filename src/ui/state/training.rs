@@ -56,7 +56,7 @@ impl Training {
         self.progress.write().clear();
         self.draft_model.set(None);
         self.draft.set(None);
-        self.replaced.set_value(None);
+        self.passed.write_value().clear();
     }
 }
 
@@ -81,7 +81,11 @@ impl State {
             let on_draft = |model| self.training.draft_model.set(Some(known(model)));
             let trained = self.learn(&work.project, work.model_file().filter(|_| continues), on_draft).await;
             self.training.draft_model.set(None);
-            trained.map(|model| model.into_iter().for_each(|model| self.adopt(known(model))))
+            if let Some(model) = trained? {
+                self.withdraw_previous_model();
+                self.adopt(known(model));
+            }
+            Ok(())
         });
     }
 
@@ -117,7 +121,6 @@ impl State {
                         .into(),
                 ),
             }
-            self.training.progress.write().clear();
             Ok(())
         });
     }
@@ -128,6 +131,10 @@ impl State {
         spawn_local(async move {
             if let Err(cause) = job.await {
                 self.complain(format!("Training failed: {cause}."));
+            }
+            // What is left of the progress tells of the project's model, which a check's is not.
+            if activity != Activity::Training {
+                self.training.progress.write().clear();
             }
             self.training.activity.set(Activity::Idle);
             self.segment_the_rest();

@@ -57,6 +57,8 @@ fn project_menu(app: App) -> AnyView {
         file_input(name, Signal::stored("plain"), option, Box::new(|files| app.add_files(ready(files))))
     };
     let asking = |name: &str, dialog| button(name, move || app.dialog.set(Some(dialog)));
+    // Files that are still being read would land in the emptied project.
+    let is_settled = || app.files.loading.get() == 0;
     let menu = NodeRef::<leptos::html::Div>::new();
     view! {
         <button class="plain" popovertarget="project-menu">"Project"{Icon::DOWN.view()}</button>
@@ -65,8 +67,8 @@ fn project_menu(app: App) -> AnyView {
             {files("Open a project file", ("accept", ".skelseg"))}
             {files("Add a folder", ("webkitdirectory", ""))}
             <hr />
-            {asking("New project", Dialog::NewProject).class("plain").enabled(|| app.has_work()).view()}
-            {asking("Delete all stored data", Dialog::Erase).class("plain danger").view()}
+            {asking("New project", Dialog::NewProject).class("plain").enabled(move || is_settled() && app.has_work()).view()}
+            {asking("Delete all stored data", Dialog::Erase).class("plain danger").enabled(is_settled).view()}
         </div>
     }
     .into_any()

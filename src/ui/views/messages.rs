@@ -17,7 +17,7 @@ pub fn messages(app: App) -> AnyView {
     // Errors first: a long list of notes must not hide one.
     let sorted = Memo::new(|_| {
         let (mut open, mut notes): (Vec<Message>, Vec<Message>) =
-            app.messages.get().into_iter().partition(|message| message.is_error || message.offer.is_some());
+            app.messages.get().into_iter().partition(|message| message.is_error || message.offers_model);
         open.extend(notes.split_off(if notes.len() > MOST_OPEN_NOTES { notes.len() - 1 } else { 0 }));
         (open, notes)
     });
@@ -38,15 +38,15 @@ pub fn messages(app: App) -> AnyView {
 }
 
 fn list(app: App, messages: Signal<Vec<Message>>) -> AnyView {
-    let line = move |Message { is_error, text, offer }: Message| {
-        let offer = offer.map(|_| button("Put it back", || app.restore_previous_model()).view());
+    let line = move |Message { is_error, text, offers_model }: Message| {
+        let offer = offers_model.then(|| button("Put it back", || app.restore_previous_model()).view());
         view! { <li><p class:error=is_error role=if is_error { "alert" } else { "status" }>{without_flags(&text)}</p>{offer}</li> }
     };
     let listed = move || {
         let mut messages = messages.get();
         if messages.len() > MOST_LISTED {
             let text = format!("…and {} more.", messages.drain(MOST_LISTED..).count());
-            messages.push(Message { is_error: false, text, offer: None });
+            messages.push(Message { is_error: false, text, offers_model: false });
         }
         messages
     };

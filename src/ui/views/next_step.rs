@@ -1,9 +1,12 @@
 //! Says what to do next, and holds the buttons that do it.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use super::kit::words::counted;
 use super::kit::{Icon, button};
+use crate::project::Take;
 use crate::protocol::{DeviceKind, Job};
 use crate::report::{Export, clock_time};
 use crate::ui::state::{Activity, App, Dialog, Tab};
@@ -29,10 +32,14 @@ fn next_step(app: App) -> (Step, String) {
             let (left, is_outdated) = (work.doubts().count(), app.is_outdated.get());
             let was_stopped =
                 app.training.progress.read().last().is_some_and(|report| report.step < report.steps);
+            let has_failed =
+                |take: &&Arc<Take>| work.found.get(&take.motion.id).is_some_and(|found| found.is_empty());
+            let failed = work.project.takes.iter().filter(has_failed).count();
             let done = format!(
-                "{}{} segmented.",
+                "{}{} segmented{}.",
                 if was_stopped { "Stopped early. " } else { "" },
-                counted(takes, "recording")
+                counted(takes - failed, "recording"),
+                if failed > 0 { format!(", and {failed} could not be") } else { String::new() }
             );
             return match left {
                 _ if is_outdated => (Step::Review, "Your labels have changed, so the suggestions are out of date. Train again when you like.".into()),

@@ -86,7 +86,10 @@ pub fn listen(app: App) {
             return;
         }
         // AltGr, which some layouts need for signs, comes as Ctrl and Alt together.
-        let is_command = (event.ctrl_key() || event.meta_key()) != event.alt_key();
+        let is_command = match (event.ctrl_key() || event.meta_key(), event.alt_key()) {
+            (false, true) => return,
+            (has_control, has_alt) => has_control && !has_alt,
+        };
         let key = format!("{}{}", if is_command { "^" } else { "" }, event.key().to_lowercase());
         let is_labelling = app.tab.get() == Tab::Label && app.take.read().is_some();
         let offered = MOVING.iter().chain(LABELLING).filter(|_| is_labelling).chain(ANYWHERE);

@@ -18,7 +18,7 @@ pub fn order(is_free: bool) -> Order {
 }
 
 pub fn preview(app: App) -> AnyView {
-    let (seed, is_free, sample) = (RwSignal::new(0), RwSignal::new(false), RwSignal::new_local(None));
+    let (seed, is_free, sample) = (RwSignal::new(0), app.report.is_order_free, RwSignal::new_local(None));
     Effect::new(move |_| {
         let wanted = app.preview(order(is_free.get()), seed.get());
         spawn_local(async move { drop(sample.try_set(Some(wanted.await))) });
@@ -33,7 +33,7 @@ pub fn preview(app: App) -> AnyView {
     view! {
         <div class="row">
             <p class="quiet">"Spliced from your labelled actions. Training sees thousands like it."</p>
-            {checkbox("Free order", move || is_free.get(), move |is_on| is_free.set(is_on))}
+            {checkbox("In any order", move || is_free.get(), move |is_on| is_free.set(is_on))}
             {button("Another", move || *seed.write() += 1).view()}
         </div>
         {shown}

@@ -29,9 +29,9 @@ impl Form {
         self.subject.get()?.1
     }
 
-    fn correct(self, change: impl Fn(&mut Options)) {
+    fn correct(self, change: impl Fn(&mut Options) + 'static) {
         if let Some((origin, _)) = self.subject.get_untracked() {
-            self.app.correct(&origin, self.for_all.get_untracked(), change);
+            self.app.correct(origin, self.for_all.get_untracked(), change);
         }
     }
 
@@ -53,7 +53,7 @@ impl Form {
             name,
             move || or_none(automatic(), values()),
             chosen,
-            move |value| self.correct(|options| field(options).clone_from(&value)),
+            move |value| self.correct(move |options| field(options).clone_from(&value)),
         )
     }
 
@@ -70,7 +70,7 @@ impl Form {
             "any",
             found,
             value,
-            Box::new(move |value| self.correct(|options| set(options, value))),
+            Box::new(move |value| self.correct(move |options| set(options, value))),
         )
     }
 
@@ -87,7 +87,7 @@ impl Form {
                 .filter(|point| !point.is_empty()),
         };
         let choose = move |point: Option<String>| {
-            self.correct(|options| {
+            self.correct(move |options| {
                 options.joints.retain(|(named, _)| *named != joint);
                 options.joints.push((joint, point.clone().unwrap_or_default()));
             });
