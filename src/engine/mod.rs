@@ -123,7 +123,7 @@ fn packed(weights: &Weights) -> Model {
 }
 
 fn described(weights: WeightsFile, card: &Card) -> Model {
-    Model { weights, classes: card.classes.clone(), dims: card.dims, options: card.training }
+    Model { weights, classes: card.classes.clone() }
 }
 
 /// Sequences like those that the default preset trains on, but at Kinect's rate.

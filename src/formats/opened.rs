@@ -11,7 +11,7 @@ use crate::skeleton::{
     is_tracked,
 };
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Opened {
     pub recording: Recording,
     pub report: Report,

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::labels::Prediction;
-use crate::skeleton::{Dims, Recording};
+use crate::skeleton::Recording;
 use crate::synth::{Example, Order};
 pub use jobs::{Generated, Job, Packed, Reply, ToWorker};
 pub use options::{Preset, TrainOptions};
@@ -19,7 +19,7 @@ pub use options::{Preset, TrainOptions};
 /// The bytes of a weights file.
 pub type WeightsFile = Arc<Vec<u8>>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Request {
     /// Answered by [`Event::Model`].
     OpenModel { weights: WeightsFile },
@@ -35,7 +35,7 @@ pub enum Request {
     RaceGpu,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Event {
     Demo(Vec<(String, Example)>),
     Synthesised(Synthetic),
@@ -70,7 +70,7 @@ impl std::str::FromStr for DeviceKind {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Synthetic {
     pub example: Example,
     /// The interpolated frames between primitives.
@@ -90,7 +90,4 @@ pub struct Progress {
 pub struct Model {
     pub weights: WeightsFile,
     pub classes: Vec<String>,
-    pub dims: Dims,
-    /// How it was trained; `steps` is the number it really got.
-    pub options: TrainOptions,
 }

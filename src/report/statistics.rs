@@ -9,7 +9,6 @@ use crate::skeleton::Clock;
 /// Of one class in one recording. Times are seconds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statistics {
-    pub class: Id,
     pub repetitions: usize,
     /// How many of them are the user's own labels, and not suggestions.
     pub labelled: usize,
@@ -46,7 +45,7 @@ pub fn statistics(
         let mean = total / repetitions as f64;
         let squares: f64 = durations.iter().map(|length| (length - mean).powi(2)).sum();
         let deviation = (repetitions > 1).then(|| (squares / (repetitions - 1) as f64).sqrt());
-        Statistics { class, repetitions, labelled, total, mean: (repetitions > 0).then_some(mean), deviation }
+        Statistics { repetitions, labelled, total, mean: (repetitions > 0).then_some(mean), deviation }
     };
     let is_known = shown.labelled_frames() > 0;
     project.classes.iter().filter(|_| is_known).map(|class| class.id).map(of).collect()

@@ -28,7 +28,7 @@ impl Dims {
 }
 
 /// When each frame of a recording was taken.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clock {
     times: Vec<f64>,
     period: f64,
@@ -94,7 +94,7 @@ impl Clock {
 }
 
 /// One person's joint positions, frame by frame as the file had them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Recording {
     pub joints: Vec<Joint>,
     pub dims: Dims,

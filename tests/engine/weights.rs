@@ -88,7 +88,7 @@ fn a_file_of_every_version_still_opens_and_segments() {
             model.classes,
             ["arm curl", "jumping jack", "knee lift", "side bend", "squat", "toe touch"]
         );
-        assert_eq!(model.options.matching, matches);
+        assert_eq!(Weights::from_bytes(file).unwrap().card.matching.is_some(), matches);
         assert_f1_above(95.0, &model, &DEMO[2..]);
         assert_f1_above(90.0, &train(&DEMO[..1], network_alone(20), Some(&model)), &DEMO[2..]);
     }
