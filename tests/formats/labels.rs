@@ -51,6 +51,8 @@ pub fn dialects() -> Vec<String> {
         each_frame(&|_, label| label.into()),
         "frame,label\n".to_owned() + &each_frame(&|frame, label| format!("{frame},{label}")),
         "frame,label\n".to_owned() + &each_frame(&|frame, label| format!("{},{label}", frame + 1)),
+        ",\nframe,label\n".to_owned() + &each_frame(&|frame, label| format!("{frame},{label}")),
+        ",\n".to_owned() + &each_frame(&|frame, label| format!("{frame},{label}")),
     ];
     written.into_iter().map(String::from).chain(per_frame).collect()
 }

@@ -82,11 +82,15 @@ pub enum Shape {
 impl Shape {
     pub fn find(table: &Table) -> Option<Shape> {
         let head = &table.head[..table.head.len().min(5_000)];
-        let names = head[0].texts();
+        let first = head.iter().position(|row| row.filled() > 0)?;
+        let names = head[first].texts();
         let named = names.iter().position(|name| is_label_name(name));
-        let is_header =
-            |label: usize| head.get(1).is_some_and(|next| next.cell(label) != head[0].cell(label));
-        let top = usize::from(named.is_some_and(is_header));
+        let is_header = |label: usize| {
+            head.get(first + 1).is_some_and(|next| next.cell(label) != head[first].cell(label))
+        };
+        let has_header = named.is_some_and(is_header);
+        // Without a header, a blank row may be a frame that has no label.
+        let top = if has_header { first + 1 } else { 0 };
         let (rows, profiles) = (&head[top..], Profile::all(&head[top..]));
         let lasts =
             |same: &dyn Fn(&Row, &Row) -> bool| 2 * rows.chunk_by(|a, b| same(a, b)).count() <= rows.len();
@@ -113,7 +117,7 @@ impl Shape {
             let is_fraction = cell::number(&row.line.bytes).is_some_and(|value| value.fract() != 0.0);
             row.line.bytes.len() < 200 && numbers <= 2 && !is_fraction
         };
-        let is_lone_column = top == 1 && is_label_name(&head[0].line.text());
+        let is_lone_column = has_header && is_label_name(&head[first].line.text());
         (rows.iter().all(is_label) && (is_lone_column || lasts(&|a, b| a.line.bytes == b.line.bytes)))
             .then_some(Shape::Lines { top, is_lone_column })
     }
