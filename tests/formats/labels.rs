@@ -270,3 +270,12 @@ fn faults_name_their_line_and_cause() {
     let many: String = (0..1001).map(|class| format!("{class},{},c{class}\n", class + 1)).collect();
     assert_refused(format!("start_s,end_s,label\n{many}"), "the limit is 1000 classes");
 }
+
+#[test]
+fn a_start_and_stop_without_a_behaviour_are_left_out() {
+    for rows in ["0,,START\n0.5,,STOP\n1,a,START\n2,a,STOP\n", "0,,START\n1,a,START\n2,a,STOP\n3,,STOP\n"] {
+        let text = format!("Time,Behavior,Status\n{rows}");
+        assert_eq!(placed(&text).unwrap(), "10-20 a, ");
+        assert!(labels(&text).warnings[0].contains("2 rows have no label"));
+    }
+}

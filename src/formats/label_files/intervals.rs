@@ -166,6 +166,11 @@ impl Columns {
             mark.is_predicted = self
                 .column("source")
                 .map_or(are_results, |source| row.cell(source).eq_ignore_ascii_case(b"model"));
+            limits::LABEL_ROWS.check(marks.len() + unnamed.len())?;
+            if row.cell(label).is_empty() {
+                unnamed.push(mark.line);
+                continue;
+            }
             if let End::Status(status) = self.end {
                 let key = (mark.recording.clone(), mark.tier.clone(), mark.label.to_string());
                 if row.cell(status).eq_ignore_ascii_case(b"stop") {
@@ -179,12 +184,7 @@ impl Columns {
                     return Err(row.fault("a second START before the first has its STOP"));
                 }
             }
-            if row.cell(label).is_empty() {
-                unnamed.push(mark.line)
-            } else {
-                marks.push(mark)
-            }
-            limits::LABEL_ROWS.check(marks.len() + unnamed.len())?;
+            marks.push(mark);
         }
         if let Some(started) = open.values().min().and_then(|at| marks.get(*at)) {
             return Err(FormatError::at(started.line, "a START with no STOP"));
