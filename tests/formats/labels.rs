@@ -279,3 +279,17 @@ fn a_start_and_stop_without_a_behaviour_are_left_out() {
         assert!(labels(&text).warnings[0].contains("2 rows have no label"));
     }
 }
+
+#[test]
+fn a_class_may_be_called_what_a_label_column_is() {
+    for classes in [["gesture"; 5], ["exercise", "rest", "rest", "rest", "rest"]] {
+        let rows = |row: &dyn Fn(usize, &str) -> String| -> String {
+            classes.iter().enumerate().map(|(at, class)| row(at, class)).collect()
+        };
+        let text = rows(&|at, class| format!("{at}.000000\t{at}.500000\t{class}\n"));
+        assert_eq!(
+            placed(text).unwrap(),
+            rows(&|at, class| format!("{}-{} {class}, ", 10 * at, 10 * at + 5))
+        );
+    }
+}

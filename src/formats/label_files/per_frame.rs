@@ -88,15 +88,16 @@ impl Shape {
         let is_header = |label: usize| {
             head.get(first + 1).is_some_and(|next| next.cell(label) != head[first].cell(label))
         };
-        let has_header = named.is_some_and(is_header);
+        // Beside a start and an end, a word such as "gesture" is a class and heads no column.
+        let times = (0..names.len()).filter(|column| head[first].time(*column).is_ok_and(f64::is_finite));
+        let has_header = named.is_some_and(is_header) && times.count() < 2;
         // Without a header, a blank row may be a frame that has no label.
         let top = if has_header { first + 1 } else { 0 };
         let (rows, profiles) = (&head[top..], Profile::all(&head[top..]));
         let lasts =
             |same: &dyn Fn(&Row, &Row) -> bool| 2 * rows.chunk_by(|a, b| same(a, b)).count() <= rows.len();
         let label = named.unwrap_or(1);
-        if let ([counter, _] | [counter, _, _], true) =
-            (&profiles[..], profiles.len() == 2 || named.is_some())
+        if let ([counter, _] | [counter, _, _], true) = (&profiles[..], profiles.len() == 2 || has_header)
             && counter.counts_up()
             && counter.distinct == rows.len()
             && profiles.get(label).is_some_and(|found| found.kind != Kind::Fraction)
