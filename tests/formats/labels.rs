@@ -293,3 +293,19 @@ fn a_class_may_be_called_what_a_label_column_is() {
         );
     }
 }
+
+#[test]
+fn a_label_per_time_takes_its_unit_from_the_header_or_the_recording() {
+    let units = [
+        ("time_s", 1),
+        ("seconds", 1),
+        ("time", 1),
+        ("time", 1000),
+        ("frame_time_ms", 1000),
+        ("frame_time", 1000),
+    ];
+    for (name, step) in units {
+        let rows: String = (0..6).map(|at| format!("{},{}\n", at * step, ["a", "b"][at / 3])).collect();
+        assert_eq!(placed(format!("{name},label\n{rows}")).unwrap(), "0-30 a, 30-60 b, ", "{name}");
+    }
+}

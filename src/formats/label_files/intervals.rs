@@ -38,11 +38,14 @@ pub struct Columns {
     pub countings: &'static [Counting],
 }
 
-fn countings(name: &str) -> &'static [Counting] {
+/// What the numbers under a column's name could count.
+pub fn countings(name: &str) -> &'static [Counting] {
     let words = words(name);
     let says = |list: &str| words.iter().any(|word| among(word, list));
     match words.concat() {
-        name if name.contains("frame") || says("index idx row sample") => &[Rows, FrameNumbers],
+        name if (name.contains("frame") && !name.contains("time")) || says("index idx row sample") => {
+            &[Rows, FrameNumbers]
+        }
         _ if says("s ss sec secs second seconds") => &[Seconds],
         _ if says("ms msec millis milliseconds") => &[Milliseconds],
         name if name.contains("time") || says("onset offset") => &[Seconds, Milliseconds],

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{ClassList, Counting, LabelFile, Mark, is_label_name};
+use super::{ClassList, Counting, LabelFile, Mark, intervals, is_label_name};
 use crate::formats::lines::Line;
 use crate::formats::table::{Kind, Profile, Row, Separator, Table};
 use crate::formats::{FormatError, Result, cell, limits, sheet};
 use crate::labels::class_key;
-use crate::skeleton::words::words;
 
 /// Joins neighbouring frames that have one label.
 #[derive(Default)]
@@ -104,10 +103,11 @@ impl Shape {
             && lasts(&|a, b| a.cell(label) == b.cell(label))
         {
             let is_timed = counter.kind != Kind::Whole;
-            let countings: &[Counting] = match words(&names[0]).concat() {
-                name if name.ends_with("ms") => &[Counting::Milliseconds],
+            let countings: &[Counting] = match intervals::countings(&names[0]) {
+                stated @ [_] => stated,
                 _ if is_timed => &[Counting::Seconds],
-                name if name.contains("time") => &[Counting::Milliseconds],
+                // Frames are seldom whole seconds apart.
+                [Counting::Seconds, ..] => &[Counting::Milliseconds, Counting::Seconds],
                 _ => &[Counting::Rows, Counting::FrameNumbers],
             };
             return Some(Shape::Counted { top, label, countings });
