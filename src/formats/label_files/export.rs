@@ -1,10 +1,12 @@
 //! Writes a recording's labels for other programs.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::elan;
+use super::{Choices, Counting, LabelFile, Unplaced, distinct, elan};
 use crate::formats::{label_csv, sheet};
-use crate::labels::{Label, LabelRow, Segment, Span, resolve};
+use crate::labels::{Label, LabelRow, Segment, Span, class_key, resolve};
 use crate::skeleton::Clock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +77,42 @@ impl LabelFormat {
     }
 }
 
+impl LabelFile {
+    /// `NAME.labels.csv`, in frames or seconds as the file is, and what was assumed.
+    pub fn to_clean_csv(&self, choices: &Choices) -> Result<(Vec<u8>, Vec<String>), Unplaced> {
+        if let Some(order) = self.order(None, choices)? {
+            return Ok((label_csv::write_order(&order), self.warnings.clone()));
+        }
+        let recordings = distinct(self.marks.iter().map(|mark| mark.recording.as_str()));
+        if recordings.len() > 1 {
+            return Err(Unplaced::Recording(recordings));
+        }
+        let (unit, per_unit) = match self.counting_among(choices).unwrap_or(self.countings[0]) {
+            Counting::Rows | Counting::FrameNumbers => ("frame", 1.0),
+            Counting::Seconds => ("s", 1.0),
+            Counting::Milliseconds => ("s", 1000.0),
+        };
+        let classes: HashMap<String, String> =
+            self.classes().into_iter().map(|name| (class_key(&name), name)).collect();
+        let spelled = |label: &Label| {
+            label
+                .action()
+                .and_then(|name| classes.get(&class_key(name)).cloned())
+                .unwrap_or(label.to_string())
+        };
+        let mut notes = self.warnings.clone();
+        let marks = self.chosen(choices, &mut notes)?;
+        if self.countings.len() > 2 && self.counting_among(choices).is_none() {
+            notes.push(
+                "the file does not say what its numbers count, so frames are assumed (--counting)".into(),
+            );
+        }
+        let rows =
+            marks.iter().map(|mark| (mark.start / per_unit, mark.end / per_unit, spelled(&mark.label)));
+        Ok((label_csv::write_rows(unit, rows), notes))
+    }
+}
+
 fn one_line(label: &str) -> String {
     sheet::inert(&label.replace(['\t', '\n', '\r'], " "))
 }
@@ -100,6 +138,6 @@ fn without_plain_background<'a>(segments: &'a [Segment], clock: &Clock) -> Vec<&
 pub fn class_list<'a>(segments: impl IntoIterator<Item = &'a Segment>) -> Vec<u8> {
     let names: Vec<String> =
         segments.into_iter().map(|segment| one_line(&segment.label.to_string())).collect();
-    let names = super::distinct(["background"].into_iter().chain(names.iter().map(String::as_str)));
+    let names = distinct(["background"].into_iter().chain(names.iter().map(String::as_str)));
     names.iter().enumerate().map(|(id, name)| format!("{id} {name}\n")).collect::<String>().into_bytes()
 }

@@ -13,8 +13,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::table::Table;
-use super::{FormatError, Result, cell, label_csv, limits, sheet};
-use crate::labels::{Label, class_key, class_names};
+use super::{FormatError, Result, cell, limits, sheet};
+use crate::labels::{Label, class_names};
 use crate::skeleton::words::words;
 pub use export::{LabelFormat, class_list};
 pub use place::{Choices, Unplaced};
@@ -160,40 +160,6 @@ impl LabelFile {
                     mark.label.action().and_then(name).map_or(mark.label.clone(), |name| Label::parse(&name));
             }
         }
-    }
-
-    /// `NAME.labels.csv`, in frames or seconds as the file is, and what was assumed.
-    pub fn to_clean_csv(&self, choices: &Choices) -> std::result::Result<(Vec<u8>, Vec<String>), Unplaced> {
-        if let Some(order) = self.order(None, choices)? {
-            return Ok((label_csv::write_order(&order), self.warnings.clone()));
-        }
-        let recordings = distinct(self.marks.iter().map(|mark| mark.recording.as_str()));
-        if recordings.len() > 1 {
-            return Err(Unplaced::Recording(recordings));
-        }
-        let (unit, per_unit) = match self.counting_among(choices).unwrap_or(self.countings[0]) {
-            Counting::Rows | Counting::FrameNumbers => ("frame", 1.0),
-            Counting::Seconds => ("s", 1.0),
-            Counting::Milliseconds => ("s", 1000.0),
-        };
-        let classes: std::collections::HashMap<String, String> =
-            self.classes().into_iter().map(|name| (class_key(&name), name)).collect();
-        let spelled = |label: &Label| {
-            label
-                .action()
-                .and_then(|name| classes.get(&class_key(name)).cloned())
-                .unwrap_or(label.to_string())
-        };
-        let mut notes = self.warnings.clone();
-        let marks = self.chosen(choices, &mut notes)?;
-        if self.countings.len() > 2 && self.counting_among(choices).is_none() {
-            notes.push(
-                "the file does not say what its numbers count, so frames are assumed (--counting)".into(),
-            );
-        }
-        let rows =
-            marks.iter().map(|mark| (mark.start / per_unit, mark.end / per_unit, spelled(&mark.label)));
-        Ok((label_csv::write_rows(unit, rows), notes))
     }
 }
 
