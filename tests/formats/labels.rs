@@ -309,3 +309,15 @@ fn a_label_per_time_takes_its_unit_from_the_header_or_the_recording() {
         assert_eq!(placed(format!("{name},label\n{rows}")).unwrap(), "0-30 a, 30-60 b, ", "{name}");
     }
 }
+
+#[test]
+fn a_clean_file_notes_the_unit_that_it_assumes() {
+    let notes = |names: &str, counting| {
+        let file = labels(format!("{names},label\n1500,3200,a\n"));
+        file.to_clean_csv(&Choices { counting, ..Choices::default() }).unwrap().1.concat()
+    };
+    assert!(notes("start_time,end_time", None).contains("seconds are assumed"));
+    assert!(notes("start,end", None).contains("frames are assumed"));
+    assert_eq!(notes("start_time,end_time", Some(Counting::Milliseconds)), "");
+    assert_eq!(notes("start_frame,end_frame", None) + &notes("start_ms,end_ms", None), "");
+}

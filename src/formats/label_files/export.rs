@@ -87,7 +87,8 @@ impl LabelFile {
         if recordings.len() > 1 {
             return Err(Unplaced::Recording(recordings));
         }
-        let (unit, per_unit) = match self.counting_among(choices).unwrap_or(self.countings[0]) {
+        let counting = self.counting_among(choices).unwrap_or(self.countings[0]);
+        let (unit, per_unit) = match counting {
             Counting::Rows | Counting::FrameNumbers => ("frame", 1.0),
             Counting::Seconds => ("s", 1.0),
             Counting::Milliseconds => ("s", 1000.0),
@@ -102,10 +103,13 @@ impl LabelFile {
         };
         let mut notes = self.warnings.clone();
         let marks = self.chosen(choices, &mut notes)?;
-        if self.countings.len() > 2 && self.counting_among(choices).is_none() {
-            notes.push(
-                "the file does not say what its numbers count, so frames are assumed (--counting)".into(),
-            );
+        // Rows and frame numbers are written alike, so doubt between those two needs no note.
+        let is_doubtful = self.countings.len() > 1 && self.countings.contains(&Counting::Seconds);
+        if is_doubtful && self.counting_among(choices).is_none() {
+            let assumed = if counting == Counting::Rows { "frames" } else { counting.name() };
+            notes.push(format!(
+                "the file does not say what its numbers count, so {assumed} are assumed (--counting)"
+            ));
         }
         let rows =
             marks.iter().map(|mark| (mark.start / per_unit, mark.end / per_unit, spelled(&mark.label)));
