@@ -230,3 +230,15 @@ fn so_are_synthetic_sequences() {
     folder.write("made/synthetic_0001.labels.csv", renamed);
     assert_refused(&folder, synth, "not overwritten");
 }
+
+#[test]
+fn times_are_not_scored_without_the_recordings_clock() {
+    let folder = Folder::with(&[]);
+    folder.write("a.labels.csv", "start,end,label\n1,3,wave\n");
+    folder.write("a.segments.csv", format!("{HEADER}0,300,wave\n"));
+    let score = |counting: &str| format!("score --truth . --predicted . --counting {counting}");
+    for counting in ["seconds", "milliseconds"] {
+        assert_refused(&folder, &score(counting), "labels in seconds need");
+    }
+    folder.run(&score("rows")).unwrap();
+}

@@ -72,8 +72,12 @@ fn tally(truth: &Path, predicted: &Path, args: &Args) -> Result<Tally> {
         (opened.recording.clock, opened.numbers)
     } else {
         let in_frames = |file: &LabelFile| file.countings[0] == Counting::Rows;
+        let is_said_to_be_timed = args.labels.choices().counting.is_some_and(|counting| {
+            matches!(counting, Counting::Seconds | Counting::Milliseconds)
+                && given.countings.contains(&counting)
+        });
         ensure!(
-            in_frames(&given) && in_frames(&found),
+            in_frames(&given) && in_frames(&found) && !is_said_to_be_timed,
             "{}: labels in seconds need {}",
             truth.display(),
             recording.display()
