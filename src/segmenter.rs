@@ -42,8 +42,10 @@ pub fn read_recording(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
 
 /// Reads a recording, and a file that says when each action in it starts and ends.
 pub fn read_example(recording: impl AsRef<Path>, labels: impl AsRef<Path>) -> Result<Example, ReadError> {
+    let name = recording.as_ref().to_string_lossy().into_owned();
     let (Opened { recording, numbers, .. }, path) = (read_recording(recording)?, labels.as_ref());
     let Content::Labels(file) = read(path)? else { return Err(ReadError::new(path, "this holds no labels")) };
+    let file = file.about(&path.to_string_lossy(), &name).map_err(|error| ReadError::new(path, error))?;
     let placed = file.place(&recording.clock, numbers.as_deref(), &Choices::default());
     Ok(Example::new(Arc::new(recording), placed.map_err(|error| ReadError::new(path, error))?.segments))
 }

@@ -79,3 +79,10 @@ fn an_order_of_actions_is_inspected_converted_and_trained_with() {
     assert!(folder.run("convert b.csv --to elan").unwrap_err().contains("only its order"));
     folder.run("train --steps 1 --out m.safetensors a.csv b.csv").unwrap();
 }
+
+#[test]
+fn labels_beside_a_recording_give_it_only_its_own_rows() {
+    let both = b"recording,start_s,end_s,label\na,0.2,0.8,wave\nb,0.8,1.2,bow\n";
+    let folder = Folder::with(&[("a.csv", clean().as_bytes()), ("a.labels.csv", both)]);
+    assert_eq!(folder.run("convert a.csv --to audacity").unwrap(), "0.200000\t0.800000\twave\n");
+}

@@ -321,3 +321,19 @@ fn a_clean_file_notes_the_unit_that_it_assumes() {
     assert_eq!(notes("start_time,end_time", Some(Counting::Milliseconds)), "");
     assert_eq!(notes("start_frame,end_frame", None) + &notes("start_ms,end_ms", None), "");
 }
+
+#[test]
+fn a_recording_takes_only_its_own_rows() {
+    let about = |[first, second]: [&str; 2], path: &str, recording: &str| {
+        let file = labels(format!("take,start_s,end_s,label\n{first},1,2,a\n{second},3,4,b\n"));
+        outline(&file.about(path, recording)?, None, &Choices::default())
+    };
+    assert_eq!(about(["walk", "run"], "d/all.csv", "d/run.csv").unwrap(), "30-40 b, ");
+    assert_eq!(about(["walk", "run"], "d/walk.labels.csv", "d/walk.csv").unwrap(), "10-20 a, ");
+    assert_eq!(about(["ann/run", "bob/run"], "d/all.csv", "d/bob/run.csv").unwrap(), "30-40 b, ");
+    let refusal = about(["walk", "run"], "d/all.csv", "d/hop.csv").unwrap_err();
+    assert!(refusal.to_string().contains("several recordings"));
+    for repetitions in [["1", "2"], ["first", "second"]] {
+        assert_eq!(about(repetitions, "d/1.labels.csv", "d/1.csv").unwrap(), "10-20 a, 30-40 b, ");
+    }
+}

@@ -147,6 +147,11 @@ pub fn label_file(path: &Path) -> Result<LabelFile> {
     Ok(file)
 }
 
+/// What the label file at `path` says about one recording.
+pub fn labels_of(recording: &Path, path: &Path) -> Result<LabelFile> {
+    label_file(path)?.about(&plain(path), &plain(recording)).with_context(|| path.display().to_string())
+}
+
 pub fn segments(
     path: &str,
     file: &LabelFile,

@@ -142,7 +142,7 @@ impl Sources {
     fn own_labels(&self, path: &str, opened: &mut Opened) -> Result<Option<Given>> {
         let beside = [LABELS_ENDING, ".eaf"].map(|ending| sibling(Path::new(path), ending));
         if let Some(beside) = beside.iter().find(|beside| beside.is_file()) {
-            return Ok(Some((beside.display().to_string(), inputs::label_file(beside)?)));
+            return Ok(Some((beside.display().to_string(), inputs::labels_of(Path::new(path), beside)?)));
         }
         let whole = plain(path);
         let class = self.class.as_deref().or(folder_name(&whole).filter(|_| self.class_from_folder));

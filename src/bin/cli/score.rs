@@ -64,8 +64,8 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn tally(truth: &Path, predicted: &Path, args: &Args) -> Result<Tally> {
-    let (given, found) = (inputs::label_file(truth)?, inputs::label_file(predicted)?);
     let recording = inputs::sibling(truth, ".csv");
+    let (given, found) = (inputs::labels_of(&recording, truth)?, inputs::label_file(predicted)?);
     // Without the recording's clock, only frames can be compared.
     let (clock, numbers) = if recording.exists() {
         let opened = inputs::recording(&recording, &args.read.options())?;

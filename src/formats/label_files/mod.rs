@@ -12,10 +12,11 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::error::listed;
 use super::table::Table;
-use super::{FormatError, Result, cell, limits, sheet};
+use super::{FormatError, Pairing, Result, cell, limits, sheet};
 use crate::labels::{Label, class_names};
-use crate::skeleton::words::words;
+use crate::skeleton::words::{is_numeral, words};
 pub use export::{LabelFormat, class_list};
 pub use place::{Choices, Unplaced};
 
@@ -145,6 +146,29 @@ impl LabelFile {
         parts
             .map(|marks| (marks[0].recording.clone(), LabelFile { marks: marks.to_vec(), ..rest.clone() }))
             .collect()
+    }
+
+    /// What this file, which is at `path`, says about the recording at `recording`.
+    pub fn about(self, path: &str, recording: &str) -> std::result::Result<LabelFile, Unplaced> {
+        let (pairing, mut parts) = (Pairing::new([recording]), self.by_recording());
+        let names: Vec<String> = parts.iter().map(|(name, _)| name.clone()).collect();
+        // In a file that is named after its recording, a `take` or `clip` column may only count repetitions.
+        let is_own = pairing.find(path, "", true).is_some();
+        if names.len() == 1 || (is_own && names.iter().all(|name| name.is_empty() || is_numeral(name))) {
+            return Ok(self);
+        }
+        parts.retain(|(name, _)| pairing.find(path, name, false).is_some());
+        let closest = match parts.len() {
+            0 if is_own => return Ok(self),
+            1 => Some(0),
+            _ => Pairing::new(parts.iter().map(|(name, _)| name.as_str())).find(recording, "", true),
+        };
+        closest.map(|at| parts.swap_remove(at).1).ok_or_else(|| {
+            Unplaced::Fault(format!(
+                "it labels several recordings ({}), and none is clearly this one",
+                listed(&names)
+            ))
+        })
     }
 
     /// Gives names to classes that are ids in `list`.
