@@ -1,6 +1,6 @@
 //! How files are named, and which belong together. Paths here use `/`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::skeleton::words::among;
 
@@ -62,15 +62,18 @@ pub fn unique_names<'a>(paths: &[&'a str]) -> Vec<String> {
     for tail in paths.iter().flat_map(|path| tails(path)) {
         *uses.entry(tail).or_default() += 1;
     }
-    let mut twins: HashMap<&str, usize> = HashMap::new();
-    let name = |path: &&'a str| {
-        let shortest = tails(path).find(|tail| uses[tail] == uses[stem(path)]).unwrap_or(stem(path));
-        match *twins.entry(shortest).and_modify(|number| *number += 1).or_insert(1) {
-            1 => shortest.to_owned(),
-            number => format!("{shortest} ({number})"),
+    let shortest =
+        |path: &&'a str| tails(path).find(|tail| uses[tail] == uses[stem(path)]).unwrap_or(stem(path));
+    let names: Vec<&str> = paths.iter().map(shortest).collect();
+    let (taken, mut twins) = (names.iter().copied().collect::<HashSet<_>>(), HashMap::new());
+    let numbered = |name: &'a str| loop {
+        let number = *twins.entry(name).and_modify(|number| *number += 1).or_insert(1);
+        let numbered = if number == 1 { name.to_owned() } else { format!("{name} ({number})") };
+        if number == 1 || !taken.contains(numbered.as_str()) {
+            break numbered;
         }
     };
-    paths.iter().map(name).collect()
+    names.into_iter().map(numbered).collect()
 }
 
 #[cfg(test)]
@@ -82,6 +85,7 @@ mod tests {
         let paths = ["data/P01/take.csv", "data/P02/take.csv", "data/P02/v1.2.csv"];
         assert_eq!(unique_names(&paths), ["P01/take", "P02/take", "v1.2"]);
         assert_eq!(unique_names(&["a/b.csv", "a/b.bvh"]), ["b", "b (2)"]);
+        assert_eq!(unique_names(&["b.csv", "b.bvh", "b (2).csv"]), ["b", "b (3)", "b (2)"]);
         assert_eq!(stem("data/P01/take.Labels.CSV"), stem(paths[0]));
     }
 
