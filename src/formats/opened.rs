@@ -186,6 +186,13 @@ impl Space {
         if !(0.1..=10.0).contains(&aspect) {
             return Err(FormatError::whole("the picture's width over its height must be from 0.1 to 10"));
         }
+        if aspect != 1.0 && unit != Unit::Normalised {
+            notes.push(
+                "the picture's shape (--aspect) is not used, as the units are not normalised (--units)"
+                    .into(),
+            );
+        }
+        let aspect = if unit == Unit::Normalised { aspect } else { 1.0 };
         Ok(Space { unit, up, mirrored, aspect, dims })
     }
 

@@ -49,3 +49,14 @@ fn someone_who_lies_down_stays_lying() {
     let corrected = open_with(on_the_side, &Options { up: Some(Axis::X), ..Options::default() }).recording;
     assert!(corrected.frame(0)[Joint::Head as usize].y > corrected.frame(0)[0].y + 0.5);
 }
+
+#[test]
+fn the_pictures_shape_stretches_only_normalised_coordinates() {
+    let opened =
+        |unit, aspect| open_with(clean(), &Options { unit: Some(unit), aspect, ..Options::default() });
+    for (unit, stretch) in [(Unit::Metres, 1.0), (Unit::Pixels, 1.0), (Unit::Normalised, 2.0)] {
+        let (plain, wide) = (opened(unit, None), opened(unit, Some(2.0)));
+        assert_eq!(wide.recording.positions[0].x, stretch * plain.recording.positions[0].x, "{unit:?}");
+        assert_eq!(wide.report.warnings.concat().contains("--aspect"), stretch == 1.0);
+    }
+}
