@@ -89,6 +89,13 @@ pub fn is_timecode(cell: &[u8]) -> bool {
     cell.split(|byte| *byte == b':').map(<[u8]>::len).skip(1).eq([2, 2, 2])
 }
 
+/// Empty where R, pandas or a spreadsheet wrote that there is no label. The rest of [`NO_VALUE`], such as
+/// "none", may be a class.
+pub fn label(text: &str) -> &str {
+    let is_missing = ["na", "n/a", "#n/a", "nan"].iter().any(|missing| text.eq_ignore_ascii_case(missing));
+    if is_missing { "" } else { text }
+}
+
 /// A class's name as a cell gives it: `1.000e+00` is 1.
 pub fn class_name(text: &str) -> String {
     match text.parse::<f64>() {

@@ -337,3 +337,21 @@ fn a_recording_takes_only_its_own_rows() {
         assert_eq!(about(repetitions, "d/1.labels.csv", "d/1.csv").unwrap(), "10-20 a, 30-40 b, ");
     }
 }
+
+#[test]
+fn a_missing_value_is_no_class() {
+    for missing in ["NA", "N/A", "nan"] {
+        let label = |frame: usize| ["squat", missing, "none", "-"][frame / 10];
+        let lines = |line: &dyn Fn(usize) -> String| (0..FRAMES).map(line).collect::<String>();
+        let rows = per_frame(|frame, points| format!("{},{}", all_xyz(points, ","), label(frame)));
+        for file in [
+            open(format!("{},label\n{rows}", header())).labels.unwrap(),
+            labels(lines(&|frame| format!("{}\n", label(frame)))),
+            labels("frame,label\n".to_owned() + &lines(&|frame| format!("{frame},{}\n", label(frame)))),
+            labels(format!("start,end,label\n0,10,squat\n10,20,{missing}\n20,30,none\n30,40,-\n")),
+        ] {
+            let spans: Vec<_> = file.marks.iter().map(|mark| (mark.start, mark.end)).collect();
+            assert_eq!(spans, [(0.0, 10.0), (20.0, 30.0), (30.0, 40.0)], "{file:?}");
+        }
+    }
+}

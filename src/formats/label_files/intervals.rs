@@ -170,7 +170,9 @@ impl Columns {
                 .column("source")
                 .map_or(are_results, |source| row.cell(source).eq_ignore_ascii_case(b"model"));
             limits::LABEL_ROWS.check(marks.len() + unnamed.len())?;
-            if row.cell(label).is_empty() {
+            if row.cell(label).is_empty()
+                || mark.label.action().is_some_and(|name| cell::label(name).is_empty())
+            {
                 unnamed.push(mark.line);
                 continue;
             }

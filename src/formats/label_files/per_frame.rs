@@ -18,6 +18,7 @@ struct Runs {
 
 impl Runs {
     fn add(&mut self, line: usize, start: f64, end: f64, label: &str) -> Result<()> {
+        let label = cell::label(label);
         self.frames += 1;
         match self.marks.last_mut() {
             _ if label.is_empty() => {}

@@ -194,7 +194,8 @@ impl Columns {
             stamp.body = capture.body_ids.number(&row.text(column), &limits::BODY_IDS)?;
         }
         if let Some(column) = self.label {
-            stamp.label = capture.labels.number(&cell::class_name(row.name(column)?), &limits::CLASSES)?;
+            let label = cell::class_name(cell::label(row.name(column)?));
+            stamp.label = capture.labels.number(&label, &limits::CLASSES)?;
         }
         Ok(stamp)
     }
