@@ -242,3 +242,10 @@ fn times_are_not_scored_without_the_recordings_clock() {
     }
     folder.run(&score("rows")).unwrap();
 }
+
+#[test]
+fn an_unusable_folder_for_results_is_noticed_before_any_recording_is_read() {
+    let line = "segment --model m.safetensors --out demo_1.csv absent.csv demo_2.csv";
+    let complaint = with_model().run(line).unwrap_err();
+    assert!(complaint.contains("cannot write in demo_1.csv") && !complaint.contains("absent"), "{complaint}");
+}

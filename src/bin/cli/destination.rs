@@ -49,14 +49,22 @@ impl Destination {
     }
 
     fn draft(&self) -> io::Result<NamedTempFile> {
-        let folder = self.0.parent().unwrap_or(&self.0);
-        fs::create_dir_all(folder)?;
-        tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
+        draft_in(self.0.parent().unwrap_or(&self.0))
     }
 
     fn failure(&self) -> String {
         format!("cannot write {}", self.0.display())
     }
+}
+
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
+}
+
+/// For files whose names are known only after long work.
+pub fn try_folder(folder: &Path) -> Result<()> {
+    draft_in(folder).map(drop).with_context(|| format!("cannot write in {}", folder.display()))
 }
 
 /// For [`Destination::claim`].

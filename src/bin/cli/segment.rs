@@ -11,7 +11,7 @@ use skelseg::skeleton::Recording;
 use crate::flags::ReadFlags;
 use crate::ledger::Ledger;
 use crate::project::{self, is_project};
-use crate::{inputs, output, weights};
+use crate::{destination, inputs, output, weights};
 
 /// Recordings are read until they have this many frames, and are then shared among the cores.
 const BATCH_FRAMES: usize = 200_000;
@@ -42,6 +42,7 @@ pub async fn run(args: Args) -> Result<()> {
     };
     files.retain(|file| !is_labels(&file.path.to_string_lossy()));
     let projects: Vec<_> = files.extract_if(.., |file| is_project(&file.path)).collect();
+    destination::try_folder(&args.out)?;
     let engine = Engine::start(args.device).await?;
     let bar = output::progress_bar("segmenting", files.len());
     let segment = async |path: &str, recording: Recording| {
