@@ -149,6 +149,10 @@ impl<'a> Batch<'a> {
         entries.sort();
         for (inner, index, size) in entries {
             match zip.by_index(index) {
+                Ok(_) if inner.to_lowercase().ends_with(".zip") => {
+                    let cause = FormatError::Foreign("a zip inside a zip is not read".into());
+                    found(self.item(inner, vec![path.into()], Err(cause)));
+                }
                 // No more is read than the zip owned up to; one byte more lets its checksum be tested.
                 Ok(entry) => self.add_plain(&inner, path, &mut entry.take(size + 1), found),
                 Err(error) => found(self.item(inner, vec![path.into()], Err(unreadable(error)))),

@@ -91,3 +91,11 @@ fn openpose_videos_in_one_folder_stay_apart() {
     );
     assert_eq!((recording(&items[1]).frames(), recording(&items[1]).dims), (FRAMES, Dims::Two));
 }
+
+#[test]
+fn a_zip_inside_a_zip_is_passed_over() {
+    let take = ("take.csv".to_owned(), clean().into_bytes());
+    let inner = ("old.ZIP".to_owned(), archive([take.clone()]).unwrap());
+    let items = batch(&[("study.zip".into(), archive([inner, take]).unwrap())]);
+    assert!(items.len() == 2 && items[0].is_foreign() && recording(&items[1]).frames() == FRAMES);
+}
