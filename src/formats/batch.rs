@@ -74,6 +74,18 @@ pub struct Batch<'a> {
     zips: std::collections::HashMap<String, String>,
 }
 
+/// The files of a zip that are still to be read.
+pub struct Unread<R> {
+    path: String,
+    zip: zip::ZipArchive<R>,
+    /// Each one's path, index and size.
+    entries: std::vec::IntoIter<(String, usize, u64)>,
+}
+
+fn unreadable(error: zip::result::ZipError) -> FormatError {
+    FormatError::whole(format!("the zip cannot be read: {error}"))
+}
+
 impl<'a> Batch<'a> {
     pub fn new(options: &'a Options) -> Self {
         Self { options, only: None, frames: Vec::new(), zips: Default::default() }
@@ -85,22 +97,51 @@ impl<'a> Batch<'a> {
     }
 
     /// Gives `found` what the file holds, unless that is one frame of several.
-    pub fn add(&mut self, path: &str, mut file: impl Read + Seek, found: &mut impl FnMut(Item)) {
-        let mut read = || {
+    pub fn add(&mut self, path: &str, file: impl Read + Seek, found: &mut impl FnMut(Item)) {
+        if let Some(mut unread) = self.begin(path, file, found) {
+            while self.add_next(&mut unread, found) {}
+        }
+    }
+
+    /// As [`Batch::add`], but leaves a zip's files to [`Batch::add_next`], so that not all are in memory at once.
+    pub fn begin<R: Read + Seek>(
+        &mut self,
+        path: &str,
+        mut file: R,
+        found: &mut impl FnMut(Item),
+    ) -> Option<Unread<R>> {
+        let read = || {
             limits::FILE_BYTES.check(file.seek(SeekFrom::End(0))?)?;
             let mut start = Vec::new();
             file.rewind()?;
             file.by_ref().take(4).read_to_end(&mut start)?;
             file.rewind()?;
             if start == b"PK\x03\x04" {
-                return self.add_zip(path, &mut file, found);
+                return self.open_zip(path, file).map(Some);
             }
             self.add_plain(path, path, &mut file, found);
-            Ok(())
+            Ok(None)
         };
-        if let Err(error) = read() {
+        read().unwrap_or_else(|error| {
             found(Item::refused(path, error));
+            None
+        })
+    }
+
+    /// Adds one file of a zip. False if none was left.
+    pub fn add_next(&mut self, unread: &mut Unread<impl Read + Seek>, found: &mut impl FnMut(Item)) -> bool {
+        let Unread { path, zip, entries } = unread;
+        let Some((inner, index, size)) = entries.next() else { return false };
+        match zip.by_index(index) {
+            _ if inner.to_lowercase().ends_with(".zip") => {
+                let cause = FormatError::Foreign("a zip inside a zip is not read".into());
+                found(self.item(inner, vec![path.clone()], Err(cause)));
+            }
+            // No more is read than the zip owned up to; one byte more lets its checksum be tested.
+            Ok(entry) => self.add_plain(&inner, path, &mut entry.take(size + 1), found),
+            Err(error) => found(self.item(inner, vec![path.clone()], Err(unreadable(error)))),
         }
+        true
     }
 
     /// Gives `found` the recordings that were a file per frame.
@@ -123,8 +164,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn add_zip(&mut self, path: &str, file: impl Read + Seek, found: &mut impl FnMut(Item)) -> Result<()> {
-        let unreadable = |error| FormatError::whole(format!("the zip cannot be read: {error}"));
+    fn open_zip<R: Read + Seek>(&self, path: &str, file: R) -> Result<Unread<R>> {
         let mut zip = zip::ZipArchive::new(file).map_err(unreadable)?;
         if ["[Content_Types].xml", "mimetype"].iter().any(|name| zip.index_for_name(name).is_some()) {
             return Err(FormatError::whole("this is a spreadsheet or document; save it as CSV"));
@@ -147,18 +187,7 @@ impl<'a> Batch<'a> {
             entries.retain(|(inner, ..)| Some(inner) == self.only.as_ref());
         }
         entries.sort();
-        for (inner, index, size) in entries {
-            match zip.by_index(index) {
-                Ok(_) if inner.to_lowercase().ends_with(".zip") => {
-                    let cause = FormatError::Foreign("a zip inside a zip is not read".into());
-                    found(self.item(inner, vec![path.into()], Err(cause)));
-                }
-                // No more is read than the zip owned up to; one byte more lets its checksum be tested.
-                Ok(entry) => self.add_plain(&inner, path, &mut entry.take(size + 1), found),
-                Err(error) => found(self.item(inner, vec![path.into()], Err(unreadable(error)))),
-            }
-        }
-        Ok(())
+        Ok(Unread { path: path.into(), zip, entries: entries.into_iter() })
     }
 
     fn item(&self, path: String, sources: Vec<String>, parsed: Result<Parsed>) -> Item {

@@ -37,7 +37,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
 pub use archive::{Zip, archive};
-pub use batch::{Batch, Item, Refusal, Shape};
+pub use batch::{Batch, Item, Refusal, Shape, Unread};
 pub use error::FormatError;
 use error::Result;
 use label_files::Sorted;

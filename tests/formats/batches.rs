@@ -99,3 +99,13 @@ fn a_zip_inside_a_zip_is_passed_over() {
     let items = batch(&[("study.zip".into(), archive([inner, take]).unwrap())]);
     assert!(items.len() == 2 && items[0].is_foreign() && recording(&items[1]).frames() == FRAMES);
 }
+
+#[test]
+fn a_zip_can_be_read_a_file_at_a_time() {
+    let zip = archive(["a.csv", "b.csv"].map(|name| (name.to_owned(), clean().into_bytes()))).unwrap();
+    let (options, mut paths) = (Options::default(), Vec::new());
+    let mut batch = formats::Batch::new(&options);
+    let mut unread = batch.begin("z.zip", std::io::Cursor::new(zip), &mut |item| panic!("{item:?}")).unwrap();
+    assert!(batch.add_next(&mut unread, &mut |item| paths.push(item.path)));
+    assert_eq!(paths, ["z/a.csv"]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
@@ -80,39 +80,48 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
     Ok(files)
 }
 
-fn add(batch: &mut Batch, path: &Path, found: &mut impl FnMut(Item)) -> std::io::Result<()> {
-    let (name, file) = (path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), open(path)?);
+trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
+fn source(path: &Path) -> std::io::Result<Box<dyn Source>> {
+    let file = open(path)?;
     if file.metadata()?.is_file() {
-        batch.add(&name, BufReader::new(file), found);
-    } else {
-        // A pipe cannot go back to its start.
-        let mut bytes = Vec::new();
-        file.take(limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
-        batch.add(&name, Cursor::new(bytes), found);
+        return Ok(Box::new(BufReader::new(file)));
     }
-    Ok(())
+    // A pipe cannot go back to its start.
+    let mut bytes = Vec::new();
+    file.take(limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
+    Ok(Box::new(Cursor::new(bytes)))
 }
 
 /// What the files hold, one at a time. Other kinds of file in a folder or a zip are passed over with a note.
 pub fn items<'a>(files: &'a [Input], options: &'a Options) -> impl Iterator<Item = Item> + 'a {
-    let mut batch = Some(Batch::new(options));
-    files.iter().map(Some).chain([None]).flat_map(move |input| {
-        let mut items = Vec::new();
-        if let Some((input, batch)) = input.zip(batch.as_mut()) {
-            let outcome = add(batch, &input.path, &mut |item| items.push(item));
-            items.extend(
-                outcome.err().map(|error| Item::refused(&input.path.to_string_lossy(), error.into())),
-            );
-        } else if let Some(batch) = batch.take() {
-            batch.finish(&mut |item| items.push(item));
+    let (mut unfinished, mut files) = (Some(Batch::new(options)), files.iter());
+    let (mut input, mut zip) = (None::<&Input>, None);
+    let step = move || {
+        let (batch, mut items) = (unfinished.as_mut()?, Vec::new());
+        let found = &mut |item| items.push(item);
+        if !zip.as_mut().is_some_and(|zip| batch.add_next(zip, found)) {
+            (input, zip) = (files.next(), None);
+            if let Some(Input { path, .. }) = input {
+                let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                match source(path) {
+                    Ok(file) => zip = batch.begin(&name, file, found),
+                    Err(error) => found(Item::refused(&path.to_string_lossy(), error.into())),
+                }
+            } else {
+                unfinished.take()?.finish(found);
+            }
         }
         let is_named =
             |item: &Item| input.is_some_and(|input| input.is_named) && item.sources == [item.path.as_str()];
         for item in items.extract_if(.., |item| item.is_foreign() && !is_named(item)) {
             eprintln!("note: {} is not a skeleton or label file, and is passed over", item.path);
         }
-        items
-    })
+        Some(items)
+    };
+    std::iter::from_fn(step).flatten()
 }
 
 pub fn read<'a>(
