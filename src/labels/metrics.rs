@@ -1,5 +1,7 @@
 //! Frame accuracy, edit score and segmental F1, as in the action segmentation literature.
 
+use std::collections::HashMap;
+
 use super::{Label, Segment, class_key};
 
 /// The intersections over union at which F1 is reported.
@@ -122,8 +124,15 @@ fn overlap<C>(a: &Action<C>, b: &Action<C>) -> f64 {
 
 /// One minus the Levenshtein distance between the two orders of actions, over the longer's length.
 fn edit_similarity(predicted: &[Action], truth: &[Action]) -> f64 {
-    let [a, b] =
-        [predicted, truth].map(|actions| actions.iter().map(|action| &action.class).collect::<Vec<_>>());
+    // Every pair is compared, which is quicker with numbers than with names.
+    let mut ids = HashMap::new();
+    let [a, b] = [predicted, truth].map(|actions| {
+        let numbered = actions.iter().map(|action| {
+            let unused = ids.len();
+            *ids.entry(&action.class).or_insert(unused)
+        });
+        numbered.collect::<Vec<_>>()
+    });
     1.0 - strsim::generic_levenshtein(&a, &b) as f64 / a.len().max(b.len()).max(1) as f64
 }
 
