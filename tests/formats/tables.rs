@@ -187,6 +187,12 @@ fn rows_without_times_are_frames_at_an_assumed_rate() {
 }
 
 #[test]
+fn a_slow_cameras_minutes_are_known_by_the_header() {
+    let text = format!("Time (min),{}\n{}", header(), rows(|frame| format!("{},", frame as f64 / 600.0)));
+    assert_eq!(assert_same(text).recording.clock.seconds(10), 1.0);
+}
+
+#[test]
 fn time_is_read_in_any_unit_or_form() {
     let clock = |ms: usize| {
         format!("{:02}:{:02}:{:02}.{:03}", ms / 3_600_000 % 24, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000)

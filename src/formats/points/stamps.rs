@@ -17,6 +17,9 @@ const TIME_UNITS: [(&str, f64); 5] = [
     ("ns nsec nanos nanoseconds", 1e9),
 ];
 
+/// Not among [`TIME_UNITS`], as a column that is called only "min" is seldom the time.
+const MINUTES: (&str, f64) = ("min mins minute minutes", 1.0 / 60.0);
+
 /// Its name or number, three axes and a confidence.
 const MOST_COLUMNS_OF_A_JOINT: usize = 5;
 
@@ -122,7 +125,11 @@ impl Spare<'_> {
     }
 
     fn time_unit(&self) -> TimeUnit {
-        match TIME_UNITS.iter().find(|(names, _)| self.words.iter().any(|word| among(word, names))) {
+        match TIME_UNITS
+            .iter()
+            .chain([&MINUTES])
+            .find(|(names, _)| self.words.iter().any(|word| among(word, names)))
+        {
             _ if self.profile.kind == Kind::Clock => TimeUnit::Clock,
             Some((_, per_second)) => TimeUnit::PerSecond(*per_second),
             None => TimeUnit::Unstated,
