@@ -11,7 +11,7 @@ pub const UNLABELLED_TAIL: (f64, f64) = (3.0, 3.0);
 pub const UNLABELLED_ELSEWHERE: (f64, f64) = (6.0, 10.0);
 
 /// Times read off a video player overshoot the end a little.
-const END_TOLERANCE_S: f64 = 0.5;
+pub(crate) const END_TOLERANCE_S: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Span {

@@ -1,7 +1,9 @@
 //! Maps a sensor's joints to the canonical body, whole and at the standard size.
 
 use super::body::TRUNK_ENDS;
-use super::{BODY_JOINTS, Joint, MISSING, PARENTS, Pose, Recording, Vec3, bones, median, rest_bone};
+use super::{
+    BODY_JOINTS, Joint, MISSING, PARENTS, Pose, Recording, Vec3, bones, is_tracked, median, rest_bone,
+};
 
 /// With fewer bones than this in a frame, nobody was tracked.
 const FEWEST_BONES: usize = 3;
@@ -20,7 +22,7 @@ pub fn poses(recording: &Recording) -> (Vec<usize>, Vec<Pose>) {
     let mut is_ever_lost = [false; BODY_JOINTS];
     for frame in 0..recording.frames() {
         let pose = measure(recording, frame);
-        let is_lost = pose.bones.map(|bone| !is_known(&bone));
+        let is_lost = pose.bones.map(|bone| !is_tracked(&bone));
         if bones().filter(|bone| !is_lost[*bone]).count() >= FEWEST_BONES {
             bones().for_each(|bone| is_ever_lost[bone] |= is_lost[bone]);
             frames.push(frame);
@@ -33,10 +35,6 @@ pub fn poses(recording: &Recording) -> (Vec<usize>, Vec<Pose>) {
         fill(&mut poses, |pose| &mut pose.bones[bone], |pose| assumed_bone(pose, Joint::ALL[bone]));
     }
     (frames, poses)
-}
-
-fn is_known(vector: &Vec3) -> bool {
-    vector.norm_squared().is_finite()
 }
 
 /// Sensors agree on shoulders and hips but not on the trunk's joints, so those are derived.
@@ -84,7 +82,7 @@ fn fill(poses: &mut [Pose], part: impl Fn(&mut Pose) -> &mut Vec3, assume: impl 
     let mut previous: Option<(usize, Vec3)> = None;
     for frame in 0..poses.len() {
         let value = *part(&mut poses[frame]);
-        if is_known(&value) {
+        if is_tracked(&value) {
             let (first_missing, from) = previous.map_or((0, value), |(known, from)| (known + 1, from));
             let steps = (frame - first_missing + 1) as f32;
             for (step, pose) in poses[first_missing..frame].iter_mut().enumerate() {
@@ -104,7 +102,7 @@ fn assumed_bone(pose: &Pose, joint: Joint) -> Vec3 {
         return pose.bones[PARENTS[joint as usize]] / 3.0;
     }
     let across = pose.bone(Joint::ShoulderRight) - pose.bone(Joint::ShoulderLeft);
-    Pose::facing_front(if is_known(&across) { across } else { Vec3::x() }).inverse() * rest_bone(joint)
+    Pose::facing_front(if is_tracked(&across) { across } else { Vec3::x() }).inverse() * rest_bone(joint)
 }
 
 #[cfg(test)]

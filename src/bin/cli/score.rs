@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING};
 use skelseg::formats::{Choices, Counting, LabelFile, limits};
-use skelseg::labels::Tally;
+use skelseg::labels::{OVERLAPS, Tally};
 use skelseg::skeleton::{Clock, DEFAULT_FPS};
 
 use crate::flags::{LabelFlags, ReadFlags};
@@ -52,7 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
     let line = |name: &str, cells: [String; 5]| {
         format!("{name:width$}{}\n", cells.map(|cell| format!("{cell:>10}")).concat())
     };
-    let mut table = line("recording", ["accuracy", "edit", "F1@10", "F1@25", "F1@50"].map(String::from));
+    let [f10, f25, f50] = OVERLAPS.map(|overlap| format!("F1@{:.0}", 100.0 * overlap));
+    let mut table = line("recording", ["accuracy".into(), "edit".into(), f10, f25, f50]);
     for (name, scores) in rows.iter().filter_map(|(name, tally)| Some((name, tally.scores()?))) {
         let [f10, f25, f50] = scores.f1;
         table +=

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Counting, LabelFile, Mark};
 use crate::formats::error::listed;
-use crate::labels::{Label, LabelRow, Resolved, Span, class_key, resolve};
+use crate::labels::{END_TOLERANCE_S, Label, LabelRow, Resolved, Span, class_key, resolve};
 use crate::skeleton::Clock;
 
 /// A label for each frame may be off by this many frames, as after a video's conversion.
@@ -167,7 +167,7 @@ impl Target<'_> {
         let (first, last) = marks
             .iter()
             .fold((f64::INFINITY, 0.0), |(first, last), mark| (mark.start.min(first), mark.end.max(last)));
-        let (rows, seconds) = (self.clock.frames() as f64, self.clock.duration() + 0.5);
+        let (rows, seconds) = (self.clock.frames() as f64, self.clock.duration() + END_TOLERANCE_S);
         // Numbers that merely count the rows are not worth a question.
         let differs = |numbers: &&[f64]| {
             last > rows || numbers.iter().zip(0..).any(|(number, row)| (number - f64::from(row)).abs() > 1.0)
