@@ -129,7 +129,11 @@ test("corrections add up, keep an action's new name, and outlast a reload", asyn
   assert.equal((await site.listed()).length, 1);
   assert.equal(await field("Frames per second").inputValue(), "10");
   assert.equal(await field("Mirrored").locator(":checked").innerText(), "Yes");
-  assert.deepEqual((await exportedLabels(site, site.folder))[0], { start_frame: "0", end_frame: "10", label: "Squat" });
+  assert.deepEqual((await exportedLabels(site, site.folder))[0], {
+    start_frame: "0",
+    end_frame: "10",
+    label: "Squat",
+  });
   site.assertClean();
 });
 
@@ -137,7 +141,9 @@ test("a file that is added again brings its changed label column", async (t) => 
   const site = await setUp(t);
   for (const name of ["old", "new"]) {
     await site.add(site.write("a.csv", [`${site.header},label`, ...site.rows.map((row) => [...row, name])]));
-    assert.deepEqual(await exportedLabels(site, site.folder), [{ start_frame: "0", end_frame: "300", label: name }]);
+    assert.deepEqual(await exportedLabels(site, site.folder), [
+      { start_frame: "0", end_frame: "300", label: name },
+    ]);
   }
   site.assertClean();
 });
