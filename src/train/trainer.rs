@@ -108,7 +108,7 @@ impl Trainer {
         Ok(Self { next: feed.windows(&card), recipe, card, learner, base, feed })
     }
 
-    /// See [`Feed::draw_on`].
+    /// `known` takes the place of the first examples. `guessed` only widens what is synthesised.
     pub fn learn_from(&mut self, known: &[Example], guessed: &[Example]) -> Result<(), LibraryError> {
         self.feed.draw_on(known, guessed)?;
         self.card.habits = Habits::of(self.feed.library());
