@@ -116,7 +116,7 @@ impl Shape {
         let is_label = |row: &Row| {
             let pieces = Row::of(&row.line, Separator::Loose);
             let numbers = (0..pieces.len()).filter(|column| pieces.has_number(*column)).count();
-            let is_fraction = cell::number(&row.line.bytes).is_some_and(|value| value.fract() != 0.0);
+            let is_fraction = cell::number(&row.line.bytes).is_some_and(|value| value.fract().abs() > 0.0);
             row.line.bytes.len() < 200 && numbers <= 2 && !is_fraction
         };
         let is_lone_column = has_header && is_label_name(&head[first].line.text());
