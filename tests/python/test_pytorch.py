@@ -71,5 +71,7 @@ def test_each_loss_term_and_its_gradients_agree(weights, batch):
         rounding = 1e-5 * torch.cat([gradient.flatten() for gradient in gradients]).norm()
         for name, theirs in zip(map(msgcn.stored_name, names), gradients, strict=True):
             error = msgcn.from_stored(name, batch.ours[f"{case}/{name}"], theirs.shape) - theirs
-            # Rounding flips a few of the ReLUs, which is worth up to 0.5% here.
-            assert error.norm() < 0.02 * theirs.norm() + rounding, f"{case}: {name}"
+            # Rounding can flip a ReLU, which shows in its own channel, and faintly in the layers before.
+            by_channel = error.reshape(len(error), -1).norm(dim=1).sort().values
+            assert by_channel.norm() < 0.1 * theirs.norm() + rounding, f"{case}: {name}"
+            assert by_channel[:-1].norm() < 0.02 * theirs.norm() + rounding, f"{case}: {name}"
