@@ -98,7 +98,8 @@ test("what version 1 stored in a browser keeps opening", async (t) => {
   const site = await openPage(t);
   await site.page.evaluate(
     async ({ name, version, store, entries }) => {
-      await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
+      // Queued together, so that the page cannot make a database of its own in between.
+      indexedDB.deleteDatabase(name);
       const request = indexedDB.open(name, version);
       request.onupgradeneeded = () => {
         const parts = request.result.createObjectStore(store);
