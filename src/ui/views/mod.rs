@@ -92,6 +92,8 @@ fn workspace(app: App) -> AnyView {
 /// Makes the whole window a drop target. The signal is true while files are held over it.
 fn accept_drops(app: App) -> RwSignal<bool> {
     let dragging = RwSignal::new(false);
+    // Or a drop that lands just as the pointer crosses into another element is lost.
+    window_event_listener(ev::dragenter, |event| event.prevent_default());
     window_event_listener(ev::dragover, move |event| {
         event.prevent_default();
         dragging.set(event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)));
