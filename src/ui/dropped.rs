@@ -18,8 +18,17 @@ fn is_wanted(path: &str) -> bool {
 fn in_order(mut files: Vec<Dropped>) -> Vec<Dropped> {
     files.retain(|(path, _)| is_wanted(path));
     // Loose files keep the order that they were given in.
-    files.sort_by(|(a, _), (b, _)| a.contains('/').then_some(a).cmp(&b.contains('/').then_some(b)));
+    files.sort_by_cached_key(|(path, _)| path.contains('/').then(|| by_numbers(path)));
     files
+}
+
+/// Sorts `take_2` before `take_10`.
+fn by_numbers(path: &str) -> String {
+    let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padded = |run: &[u8]| {
+        format!("{:0>1$}", String::from_utf8_lossy(run), if run[0].is_ascii_digit() { 20 } else { 0 })
+    };
+    runs.map(padded).collect()
 }
 
 pub fn from_input(list: &FileList) -> Vec<Dropped> {

@@ -45,6 +45,7 @@ test("sixty dropped folders pair with their own labels, which export and come ba
   await site.page.getByRole("heading", { name: "60 recordings" }).waitFor();
   await site.enabled("Train");
   assert.ok((await site.listed()).every((row) => /^P\d+\/skeleton\s+Labelled/.test(row)));
+  assert.match((await site.listed())[1], /^P2\//);
 
   await site.tab("Report");
   await site.pick("Format", "ELAN");
