@@ -20,7 +20,7 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Whether `word` is one of those in `list`, which has spaces between them.
 pub fn among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn is_numeral(word: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::intervals::{Columns, End};
 use super::{Counting, LabelFile, Mark};
 use crate::formats::lines::{Line, Lines};
-use crate::formats::table::{Kind, Profile, Row, Table};
+use crate::formats::table::{Kind, Profile, Row, Table, commonest};
 use crate::formats::{FormatError, Result, cell, limits};
 use crate::skeleton::is_joint_name;
 
@@ -12,15 +12,13 @@ const MOST_COLUMNS: usize = 12;
 
 /// Looks for a column of starts and one of ends, mostly in order, and labels beside them.
 pub fn interval_columns(table: &Table) -> Option<Columns> {
-    let has_times =
-        |row: &Row| (0..row.len()).filter(|column| row.time(*column).is_ok_and(f64::is_finite)).count() > 1;
+    let has_times = |row: &Row| {
+        (0..row.len()).filter(|column| row.time(*column).is_ok_and(f64::is_finite)).nth(1).is_some()
+    };
     let top = table.head.iter().take(10).position(has_times)?;
-    let rows: Vec<Row> = table.head[top..]
-        .iter()
-        .filter(|row| has_times(row) && row.cell(0) != b"\\")
-        .take(500)
-        .cloned()
-        .collect();
+    let rows = table.head[top..].iter().filter(|row| has_times(row) && row.cell(0) != b"\\").take(500);
+    let width = commonest(rows.clone().map(Row::len)).filter(|width| *width <= MOST_COLUMNS)?;
+    let rows: Vec<Row> = rows.cloned().collect();
     let profiles = Profile::all(&rows);
     let is_pair = |start: usize, end: usize| {
         let (starts, ends) = (&profiles[start], &profiles[end]);
@@ -33,11 +31,9 @@ pub fn interval_columns(table: &Table) -> Option<Columns> {
             && spans().any(|(start, end)| end > start)
             && 10 * follows.count() >= 6 * (rows.len() - 1)
     };
-    let width = profiles.len();
     let mut pairs = (1..=3).flat_map(|apart| (apart..width).map(move |end| (end - apart, end)));
     let may_pair = |start: usize, end: usize| end == start + 1 || profiles[start].kind == Kind::Clock;
-    let (start, end) = pairs
-        .find(|(start, end)| width <= MOST_COLUMNS && may_pair(*start, *end) && is_pair(*start, *end))?;
+    let (start, end) = pairs.find(|(start, end)| may_pair(*start, *end) && is_pair(*start, *end))?;
     let texts: Vec<usize> = (0..width).filter(|column| profiles[*column].kind == Kind::Text).collect();
     let is_id = |column: &usize| {
         width <= 4 && profiles[*column].kind == Kind::Whole && ![start, end].contains(column)

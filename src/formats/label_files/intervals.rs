@@ -75,10 +75,12 @@ impl Columns {
     }
 
     fn under(header: &Row, below: &[Row], top: usize) -> Option<Columns> {
+        if (0..header.len()).any(|column| header.has_number(column)) {
+            return None;
+        }
         let names = header.texts();
-        if names.iter().filter(|name| is_joint_name(name) || words(name).contains(&"x".into())).count() > 2
-            || (0..names.len()).any(|column| header.has_number(column))
-        {
+        let mut points = names.iter().filter(|name| is_joint_name(name) || words(name).contains(&"x".into()));
+        if points.nth(2).is_some() {
             return None;
         }
         let keys: Vec<String> = names.iter().map(|name| words(name).concat()).collect();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{ClassList, Counting, LabelFile, Mark, intervals, is_label_name};
 use crate::formats::lines::Line;
-use crate::formats::table::{Kind, Profile, Row, Separator, Table};
+use crate::formats::table::{Kind, Profile, Row, Separator, Table, commonest};
 use crate::formats::{FormatError, Result, cell, limits, sheet};
 use crate::labels::class_key;
 
@@ -93,7 +93,9 @@ impl Shape {
         let has_header = named.is_some_and(is_header) && times.count() < 2;
         // Without a header, a blank row may be a frame that has no label.
         let top = if has_header { first + 1 } else { 0 };
-        let (rows, profiles) = (&head[top..], Profile::all(&head[top..]));
+        let rows = &head[top..];
+        let is_narrow = commonest(rows.iter().map(Row::len)).is_some_and(|width| width <= 3);
+        let profiles = if is_narrow { Profile::all(rows) } else { Vec::new() };
         let lasts =
             |same: &dyn Fn(&Row, &Row) -> bool| 2 * rows.chunk_by(|a, b| same(a, b)).count() <= rows.len();
         let label = named.unwrap_or(1);
