@@ -86,6 +86,21 @@ impl Network {
     }
 }
 
+/// Reads a recording as the page's worker does, and returns how many frames it has.
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen]
+pub fn frames_in(file: &[u8]) -> usize {
+    use skelseg::formats::{Batch, Content, Options};
+
+    let mut frames = 0;
+    Batch::new(&Options::default()).add("long.csv", std::io::Cursor::new(file), &mut |item| {
+        if let Ok(Content::Recording(opened)) = item.content {
+            frames = opened.recording.frames();
+        }
+    });
+    frames
+}
+
 /// Multiplies and adds with no memory in the way, and returns how often.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen]

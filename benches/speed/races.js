@@ -3,7 +3,7 @@
 
 import * as jax from "./jax.js";
 import { matrices } from "./network.js";
-import init, { Network, Probe, peak_flops } from "./probe.js";
+import init, { frames_in, Network, Probe, peak_flops } from "./probe.js";
 import * as tfjs from "./tfjs.js";
 
 await init();
@@ -44,9 +44,13 @@ function plainFlops(file) {
 
 export const weights = () => Array.from(Probe.small(false).weights());
 
-export async function peak() {
-  const { loop } = await race({ loop: () => peak_flops() }, 9);
-  return peak_flops() / loop / 1e6;
+/** The best of many tries, in GFLOP/s. */
+export function peak() {
+  const rate = () => {
+    const start = performance.now();
+    return peak_flops() / (performance.now() - start) / 1e6;
+  };
+  return Math.max(...Array.from({ length: 100 }, rate));
 }
 
 /** Ours has CTC, which the peers lack. It is left out only to compare the losses of the first ten steps. */
@@ -106,9 +110,9 @@ export async function hour(onnx) {
   return { times: await race(runners, 7), flops: FRAMES_AN_HOUR * plainFlops(file) };
 }
 
-/** Reads the page's file into numbers, by Papa Parse's fastest route: no quotes, no objects, no type guessing. */
-export async function papaParse() {
-  const [start, parts] = [performance.now(), []];
+/** Reads a file into numbers, by Papa Parse's fastest route: no quotes, no objects, no type guessing. */
+async function papaParse(file) {
+  const parts = [];
   const chunk = ({ data }) => {
     const rows = parts.length === 0 ? data.slice(1) : data;
     const [numbers, width] = [new Float32Array(rows.length * (rows[0]?.length ?? 0)), rows[0]?.length];
@@ -117,7 +121,6 @@ export async function papaParse() {
     }
     parts.push({ numbers, rows: rows.length });
   };
-  const [file] = document.querySelector("input").files;
   const options = {
     delimiter: ",",
     newline: "\n",
@@ -127,5 +130,16 @@ export async function papaParse() {
     chunk,
   };
   await new Promise((complete) => Papa.parse(file, { ...options, complete }));
-  return { time: performance.now() - start, frames: parts.reduce((sum, { rows }) => sum + rows, 0) };
+  return parts.reduce((sum, { rows }) => sum + rows, 0);
+}
+
+/** The page's file has this many `frames`. Ours also works out its layout, units and clock. */
+export function csv(frames) {
+  const [file] = document.querySelector("input").files;
+  const check = (name, found) => assertClose(name, [frames], [found], 0);
+  const runners = {
+    skelseg: async () => check("the frame count", frames_in(new Uint8Array(await file.arrayBuffer()))),
+    "Papa Parse": async () => check("Papa Parse", await papaParse(file)),
+  };
+  return race(runners, 7);
 }

@@ -125,27 +125,26 @@ const RACES = {
     ]);
   },
 
-  /** Ours is the real page, from choosing the file until it could be trained on. */
+  /** The whole import is the real page in a new browser, from choosing the file until it could be trained on. */
   async csv(t, scratch) {
     const [races, [demo], path] = [await openRaces(t), demoFiles(scratch), join(scratch, "long.csv")];
     const [frames, labels] = [writeRepeated(path, demo, Infinity, 100e6), join(scratch, "long.labels.csv")];
     writeFileSync(labels, readFileSync(demo.labels));
     await races.page.setInputFiles("input", path);
-    const [ours, theirs] = [[], []];
+    // Or the disk would still be busy writing it.
+    output("sync", []);
+    const [times, imports] = [await races.call("csv", frames), []];
     for (let round = 0; round < 5; round++) {
       await withScratch(async (t) => {
         const site = await openPage(t, { onDisk: true });
-        ours.push(await untilReady(site, () => site.choose([path, labels])));
+        imports.push(await untilReady(site, () => site.choose([path, labels])));
         const seconds = await site.page
           .getByRole("slider", { name: "Timeline" })
           .getAttribute("aria-valuemax");
         assert.equal(Math.round(seconds), Math.round(frames / 30));
       });
-      const parsed = await races.call("papaParse");
-      assert.equal(parsed.frames, frames);
-      theirs.push(parsed.time);
     }
-    report("Reading 100 MB of CSV, in the browser", { skelseg: median(ours), "Papa Parse": median(theirs) });
+    report("Reading 100 MB of CSV, in the browser", { ...times, "skelseg's whole import": median(imports) });
   },
 
   native(_, scratch) {
