@@ -15,7 +15,7 @@ impl<W: Write> Zip<W> {
 
     /// Begins a file, and returns where its bytes go.
     pub fn start(&mut self, path: &str) -> Result<&mut impl Write> {
-        // Coordinates hardly shrink, so more effort would only cost time. At level 1 they grow.
+        // More effort gains little on coordinates, and at level 1 some grow.
         self.0.start_file(names::contained(path), SimpleFileOptions::default().compression_level(Some(2)))?;
         Ok(&mut self.0)
     }

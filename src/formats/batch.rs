@@ -111,7 +111,8 @@ impl<'a> Batch<'a> {
         found: &mut impl FnMut(Item),
     ) -> Option<Unread<R>> {
         let read = || {
-            limits::FILE_BYTES.check(file.seek(SeekFrom::End(0))?)?;
+            let size = file.seek(SeekFrom::End(0))?;
+            limits::FILE_BYTES.check(size)?;
             let mut start = Vec::new();
             file.rewind()?;
             file.by_ref().take(4).read_to_end(&mut start)?;
@@ -119,7 +120,7 @@ impl<'a> Batch<'a> {
             if start == b"PK\x03\x04" {
                 return self.open_zip(path, file).map(Some);
             }
-            self.add_plain(path, path, &mut file, found);
+            self.add_plain(path, path, &mut file, size, found);
             Ok(None)
         };
         read().unwrap_or_else(|error| {
@@ -138,7 +139,7 @@ impl<'a> Batch<'a> {
                 found(self.item(inner, vec![path.clone()], Err(cause)));
             }
             // No more is read than the zip owned up to; one byte more lets its checksum be tested.
-            Ok(entry) => self.add_plain(&inner, path, &mut entry.take(size + 1), found),
+            Ok(entry) => self.add_plain(&inner, path, &mut entry.take(size + 1), size, found),
             Err(error) => found(self.item(inner, vec![path.clone()], Err(unreadable(error)))),
         }
         true
@@ -154,8 +155,15 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn add_plain(&mut self, path: &str, source: &str, file: &mut dyn Read, found: &mut impl FnMut(Item)) {
-        match parse(file, self.options) {
+    fn add_plain(
+        &mut self,
+        path: &str,
+        source: &str,
+        file: &mut dyn Read,
+        size: u64,
+        found: &mut impl FnMut(Item),
+    ) {
+        match parse(file, size, self.options) {
             Ok(Parsed::Points(capture)) if series::is_one_frame(path, &capture) => {
                 self.frames.push((path.into(), *capture));
                 self.zips.extend((source != path).then(|| (path.into(), source.into())));

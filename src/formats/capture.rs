@@ -115,6 +115,13 @@ impl Capture {
         }
     }
 
+    /// For about this many rows. Growing by doubling would touch twice the memory.
+    pub fn make_room(&mut self, rows: u64) {
+        let rows = (rows + rows / 8).min(limits::FRAMES.most);
+        self.stamps.reserve_exact(rows as usize);
+        self.positions.reserve_exact((rows * self.names.len() as u64).min(limits::POSITIONS.most) as usize);
+    }
+
     /// Adds a row with nothing tracked, and returns its points to be filled in.
     pub fn push(&mut self, stamp: Stamp) -> Result<&mut [Vec3]> {
         let start = self.positions.len();

@@ -7,7 +7,7 @@ const NO_VALUE: &str = "na n/a #n/a null none nil - -- ? nan(ind) -nan(ind) -1.#
                         1.#inf -1.#inf ∞ -∞ () []";
 
 /// NaN where the cell holds no value, and `None` where it holds text.
-#[inline]
+#[inline(always)]
 pub fn number(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(cell).ok().or_else(|| unusual_number(cell))
 }

@@ -64,13 +64,14 @@ enum Parsed {
 
 /// Reads one file, whatever it holds. [`Batch`] also reads zips and folders.
 pub fn read(mut file: impl Read, options: &Options) -> Result<Content> {
-    match parse(&mut file, options)? {
+    match parse(&mut file, 0, options)? {
         Parsed::Points(capture) => Ok(Content::Recording(Box::new(opened::open(*capture, options)?))),
         Parsed::Other(content) => Ok(content),
     }
 }
 
-fn parse(file: &mut dyn Read, options: &Options) -> Result<Parsed> {
+/// `size` is a guide to how much room to make, and 0 if it is not known.
+fn parse(file: &mut dyn Read, size: u64, options: &Options) -> Result<Parsed> {
     let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
     let mut bytes = Vec::new();
     decoded.by_ref().take(START_BYTES).read_to_end(&mut bytes)?;
@@ -88,7 +89,7 @@ fn parse(file: &mut dyn Read, options: &Options) -> Result<Parsed> {
         start if json::recognises(start) => json::read(text)?,
         start if bvh::recognises(start) => bvh::read(Lines::new(text))?,
         start if ntu::recognises(start) => ntu::read(Lines::new(text))?,
-        _ => match label_files::read(table::Table::open(Lines::new(text))?)? {
+        _ => match label_files::read(table::Table::open(Lines::new(text), size)?)? {
             Sorted::Labels(file) => return Ok(Parsed::Other(Content::Labels(file))),
             Sorted::Classes(list) => return Ok(Parsed::Other(Content::Classes(list))),
             Sorted::Other(table) => points::read(table, options)?,

@@ -65,8 +65,7 @@ pub fn open(mut capture: Capture, options: &Options) -> Result<Opened> {
     let mut positions = vec![MISSING; frames.stamps.len() * joints.len()];
     let mut labels: Vec<_> = frames.stamps.iter().map(|stamp| (stamp.line, stamp.label)).collect();
     for seen in sightings {
-        let frame = &mut positions[seen.frame * joints.len()..];
-        frame.iter_mut().zip(&points).for_each(|(at, point)| *at = space.clean(seen.points[*point]));
+        space.clean_frame(seen.points, &points, &mut positions[seen.frame * joints.len()..]);
         labels[seen.frame].1 = capture.stamps[seen.row].label;
     }
     let recording = Recording { joints, dims: capture.dims, clock: timing.clock, positions };
@@ -194,6 +193,12 @@ impl Space {
         }
         let aspect = if unit == Unit::Normalised { aspect } else { 1.0 };
         Ok(Space { unit, up, mirrored, aspect, dims })
+    }
+
+    /// Not inlined, so that a browser optimises it during the first file.
+    #[inline(never)]
+    fn clean_frame(&self, seen: &[Vec3], points: &[usize], frame: &mut [Vec3]) {
+        frame.iter_mut().zip(points).for_each(|(at, point)| *at = self.clean(seen[*point]));
     }
 
     fn clean(&self, at: Vec3) -> Vec3 {

@@ -9,6 +9,8 @@ use super::{Id, Trace};
 use crate::skeleton::{Clock, Dims, Joint, Recording, Vec3};
 
 const PIECE_FRAMES: usize = 16_384;
+/// Few enough to stay in the cache.
+const WRITTEN_POINTS: usize = 8192;
 const OUTLINE_PIECE_BYTES: usize = 1 << 19;
 
 /// Describes a motion file: each frame's time, number and speed, and then the positions.
@@ -65,6 +67,13 @@ fn points(bytes: &[u8]) -> impl Iterator<Item = Vec3> {
     points.iter().map(|point| Vec3::from(point.map(f32::from_le_bytes)))
 }
 
+/// Not inlined, so that a browser optimises it during the first file.
+#[inline(never)]
+fn point_bytes(points: &[Vec3]) -> Vec<u8> {
+    let points: Vec<_> = points.iter().map(|at| [at.x, at.y, at.z].map(f32::to_le_bytes)).collect();
+    points.into_flattened().into_flattened()
+}
+
 impl Motion {
     /// Gives `write` the file in pieces. The id is left 0, for a project to fill in.
     pub fn write(recording: &Recording, numbers: Option<&[f64]>, mut write: impl FnMut(&[u8])) -> Self {
@@ -73,10 +82,9 @@ impl Motion {
         }
         write(&Trace::measure(recording));
         let mut checksum = crc32fast::Hasher::new();
-        for piece in recording.positions.chunks(PIECE_FRAMES * recording.joints.len()) {
-            let piece: Vec<_> = piece.iter().map(|at| [at.x, at.y, at.z].map(f32::to_le_bytes)).collect();
-            checksum.update(piece.as_flattened().as_flattened());
-            write(piece.as_flattened().as_flattened());
+        for piece in recording.positions.chunks(WRITTEN_POINTS).map(point_bytes) {
+            checksum.update(&piece);
+            write(&piece);
         }
         Self {
             id: 0,

@@ -58,6 +58,9 @@ pub fn people<'a>(mut ids: Vec<Vec<Sighting<'a>>>, mapping: &Mapping) -> Vec<Vec
 
 /// Ids for bodies that have none, or only their place in each frame's list: each continues the nearest.
 pub fn ids_by_position<'a>(sightings: &[Sighting<'a>]) -> Vec<Vec<Sighting<'a>>> {
+    if sightings.is_sorted_by(|a, b| a.frame < b.frame) {
+        return vec![sightings.to_vec()];
+    }
     let mut ids: Vec<(Vec<Sighting>, Vec3)> = Vec::new();
     for frame in sightings.chunk_by(|a, b| a.frame == b.frame) {
         let mut waiting: Vec<(Sighting, Vec3)> =

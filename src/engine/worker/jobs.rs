@@ -25,10 +25,10 @@ pub async fn run(
     let mut file = BlobWriter::default();
     let request = match job {
         Job::Import { paths, options, only } => {
-            import(&paths, &blobs, &options, only);
+            import(&paths, &blobs, &options, only).await;
             return Ok(());
         }
-        Job::OpenProject => return open_project(&blobs[0]),
+        Job::OpenProject => return open_project(&blobs[0]).await,
         Job::Export { work, export } => {
             post(&Reply::File { name: export.write(&work, motions, &mut file)? }, &[file.finish()]);
             return Ok(());
@@ -80,7 +80,7 @@ pub async fn run(
     Ok(engine.run(request, page).await?)
 }
 
-fn import(paths: &[String], files: &[Blob], options: &Options, only: Option<String>) {
+async fn import(paths: &[String], files: &[Blob], options: &Options, only: Option<String>) {
     let mut found = |item: Item| {
         let mut blob = None;
         let item = item.map(|Opened { recording, report, numbers, labels }| {
@@ -90,16 +90,19 @@ fn import(paths: &[String], files: &[Blob], options: &Options, only: Option<Stri
         });
         post(&Reply::Imported(Box::new(item)), blob.as_slice());
     };
+    let wants_all = only.is_none();
     let mut batch = Batch::new(options).only(only);
     for (path, file) in paths.iter().zip(files) {
-        batch.add(path, blobs::stream(file, path.to_lowercase().ends_with(".zip")), &mut found);
+        let is_zip = path.to_lowercase().ends_with(".zip");
+        batch.add(path, blobs::stream(file, is_zip, wants_all || !is_zip).await, &mut found);
     }
     batch.finish(&mut found);
 }
 
-fn open_project(file: &Blob) -> Result<(), Box<dyn Error>> {
+async fn open_project(file: &Blob) -> Result<(), Box<dyn Error>> {
     let mut motions = Vec::new();
-    let work = archive::read(blobs::stream(file, true), |_, bytes| motions.push(BlobWriter::of(&bytes)))?;
+    let file = blobs::stream(file, true, true).await;
+    let work = archive::read(file, |_, bytes| motions.push(BlobWriter::of(&bytes)))?;
     work.model_file().as_ref().map(renamed).transpose()?;
     post(&Reply::Project(Box::new(work)), &motions);
     Ok(())

@@ -5,6 +5,7 @@ use super::{Point, Survey};
 use crate::formats::Result;
 use crate::formats::capture::{Capture, Stamp};
 use crate::formats::table::{Profile, Row, Table};
+use crate::skeleton::Vec3;
 
 /// A row this short has a time, a frame number and a remark at most.
 pub const MOST_CELLS_OF_AN_EMPTY_FRAME: usize = 4;
@@ -15,6 +16,8 @@ pub fn read(mut table: Table, survey: &Survey, points: &[Point]) -> Result<Captu
     let names = points.iter().map(|point| point.name.clone()).collect();
     let mut capture = Capture::new("table, a row per frame", names, points[0].dims());
     columns.describe(&mut capture);
+    let row_bytes = survey.rows.iter().map(|row| row.line.bytes.len()).sum::<usize>() / survey.rows.len();
+    capture.make_room(table.size / row_bytes.max(1) as u64);
     let stamped = columns.time.or(columns.number);
     let least = survey.profiles.iter().rposition(Profile::is_numeric).map_or(0, |last| last + 1);
     let most = survey.profiles.len().max(survey.header.width());
@@ -63,9 +66,7 @@ pub fn read(mut table: Table, survey: &Survey, points: &[Point]) -> Result<Captu
             // A remark such as "no body detected".
             continue;
         }
-        for (position, point) in positions.iter_mut().zip(points) {
-            *position = point.read(&row)?;
-        }
+        read_points(&row, points, positions)?;
     }
     if let Some((line, _)) = cut_short {
         capture.notes.push(format!("line {line}, the last, is cut short and is left out"));
@@ -77,6 +78,15 @@ pub fn read(mut table: Table, survey: &Survey, points: &[Point]) -> Result<Captu
         ));
     }
     Ok(capture)
+}
+
+/// A browser optimises a function only for its next call, so the work is kept out of the one long loop.
+#[inline(never)]
+fn read_points(row: &Row, points: &[Point], positions: &mut [Vec3]) -> Result<()> {
+    for (position, point) in positions.iter_mut().zip(points) {
+        *position = point.read(row)?;
+    }
+    Ok(())
 }
 
 /// A footer, a comment, or the header again where two exports were joined.

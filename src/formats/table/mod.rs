@@ -19,6 +19,8 @@ const LINES_IN_A_CELL: usize = 20;
 
 pub struct Table<'a> {
     lines: Lines<'a>,
+    /// The file's bytes, or 0 if they are not known.
+    pub size: u64,
     pub separator: Separator,
     pub head: Vec<Row>,
     /// How many values each column's cells hold, where any holds several.
@@ -51,7 +53,7 @@ pub fn telling(rows: &[Row]) -> Vec<Row> {
 }
 
 impl<'a> Table<'a> {
-    pub fn open(mut lines: Lines<'a>) -> Result<Self> {
+    pub fn open(mut lines: Lines<'a>, size: u64) -> Result<Self> {
         let (mut lively, mut all, mut count) = (0, 0, 0);
         let head = lines.peek(|line| {
             lively += if is_lively(line) { line.bytes.len() } else { 0 };
@@ -65,7 +67,7 @@ impl<'a> Table<'a> {
         if head.iter().all(|row| row.line.text().is_empty()) {
             return Err(FormatError::Empty);
         }
-        Ok(Self { lines, separator, head, widths: None })
+        Ok(Self { lines, size, separator, head, widths: None })
     }
 
     /// Passes over the first `rows` of the head, and returns them.

@@ -184,7 +184,7 @@ impl Row {
     }
 
     /// NaN for a cell with no value.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, column: usize) -> Result<f64> {
         cell::number(self.cell(column)).ok_or_else(|| self.wrong(column, "a number"))
     }
