@@ -101,22 +101,23 @@ pub fn frames_in(file: &[u8]) -> usize {
     frames
 }
 
-/// Multiplies and adds with no memory in the way, and returns how often.
+/// The inner loop of a matrix product at its best, on values in the nearest cache. Returns its operations.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen]
 pub fn peak_flops() -> f64 {
     use std::arch::wasm32::{f32x4_add, f32x4_mul, f32x4_splat};
     use std::hint::black_box;
 
-    const ROUNDS: usize = 10_000_000;
-    let [mut products, mut sums] = [[black_box(f32x4_splat(1.0)); 6]; 2].map(black_box);
-    let one = black_box(f32x4_splat(1.0));
+    const ROUNDS: usize = 30_000;
+    const DEPTH: usize = 256;
+    let (factors, mut sums) = ([[f32x4_splat(0.5); 6]; DEPTH], [f32x4_splat(0.0); 8]);
     for _ in 0..ROUNDS {
-        products = products.map(|product| f32x4_mul(product, one));
-        sums = sums.map(|sum| f32x4_add(sum, one));
+        for row in black_box(&factors) {
+            sums = std::array::from_fn(|at| f32x4_add(sums[at], f32x4_mul(row[at % 2], row[2 + at / 2])));
+        }
     }
-    black_box([products, sums]);
-    (ROUNDS * 12 * 4) as f64
+    black_box(sums);
+    (ROUNDS * DEPTH * 8 * 2 * 4) as f64
 }
 
 #[cfg(target_arch = "wasm32")]
