@@ -355,3 +355,14 @@ fn a_missing_value_is_no_class() {
         }
     }
 }
+
+#[test]
+fn a_label_column_may_be_empty_for_a_long_time() {
+    for missing in ["", "NA"] {
+        let rows = |label: &str| per_frame(|_, points| format!("{},{label}", all_xyz(points, ",")));
+        let opened = open(format!("{},label\n{}{}", header(), rows(missing).repeat(50), rows("squat")));
+        let spans: Vec<_> = opened.labels.unwrap().marks.iter().map(|mark| (mark.start, mark.end)).collect();
+        assert_eq!(spans, [(2000.0, 2040.0)]);
+        assert!(open(format!("{},label\n{}", header(), rows(missing))).labels.is_none());
+    }
+}

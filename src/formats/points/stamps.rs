@@ -81,9 +81,13 @@ impl Spare<'_> {
             let is_bare = is_unnamed && !(first..=last).contains(&column);
             Spare { column, profile, words, is_bare, is_before_points: column < first }
         };
-        let is_spare =
-            |(column, profile): &(usize, &Profile)| !taken.contains(column) && profile.kind != Kind::Empty;
-        profiles.iter().enumerate().filter(is_spare).map(spare).collect()
+        let spares = profiles.iter().enumerate().filter(|(column, _)| !taken.contains(column)).map(spare);
+        // Labels may begin long after the head.
+        spares.filter(|spare| spare.profile.kind != Kind::Empty || spare.says_label()).collect()
+    }
+
+    fn says_label(&self) -> bool {
+        is_label_name(&self.words.join(" "))
     }
 
     fn changes(&self) -> bool {
@@ -165,7 +169,8 @@ impl Columns {
             spare.words == ["id"] && spare.profile.distinct <= 8 && spare.mostly_repeats()
         }));
         let named_label =
-            best(&|spare| is_label_name(&spare.words.join(" ")) && spare.profile.kind != Kind::Fraction);
+            best(&|spare| spare.says_label() && !matches!(spare.profile.kind, Kind::Fraction | Kind::Empty))
+                .or(best(&|spare| spare.profile.kind == Kind::Empty));
         let follows_points = |spare: &&Spare| taken.iter().any(|last| last + 2 >= spare.column);
         let last_label = spares
             .last()
