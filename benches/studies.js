@@ -1,5 +1,6 @@
 // Folders of recordings of several sizes, made from the demo's.
 
+import { execFileSync } from "node:child_process";
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { demoFiles, readRows, scratchFolder } from "../tests/browser/site.js";
@@ -66,6 +67,8 @@ export async function eachStudy(measure) {
       const folder = join(scratch, "study");
       mkdirSync(folder);
       write(folder, demoFiles(scratch));
+      // Or the disk would still be busy writing it.
+      execFileSync("sync");
       console.log(name);
       console.table(await measure({ t, folder, scratch }));
     });

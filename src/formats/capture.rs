@@ -117,7 +117,8 @@ impl Capture {
 
     /// For about this many rows. Growing by doubling would touch twice the memory.
     pub fn make_room(&mut self, rows: u64) {
-        let rows = (rows + rows / 8).min(limits::FRAMES.most);
+        // Small files come by the thousand, as with a file per frame, and should keep no spare room.
+        let rows = if rows < 1000 { 0 } else { (rows + rows / 8).min(limits::FRAMES.most) };
         self.stamps.reserve_exact(rows as usize);
         self.positions.reserve_exact((rows * self.names.len() as u64).min(limits::POSITIONS.most) as usize);
     }

@@ -37,11 +37,12 @@ pub async fn stream(blob: &Blob, is_zip: bool, is_read_whole: bool) -> impl Read
     let ahead = read.await.map(|bytes| Uint8Array::new(&bytes)).unwrap_or_default();
     // A zip is read in short runs from all over.
     let most = if is_zip { PIECE_BYTES / 32 } else { PIECE_BYTES };
-    BufReader::with_capacity(most.min(blob.size() as usize), Stream { blob, ahead, position: 0 })
+    BufReader::with_capacity(most.min(blob.size() as usize), Stream { blob, is_zip, ahead, position: 0 })
 }
 
 struct Stream<'a> {
     blob: &'a Blob,
+    is_zip: bool,
     /// The blob's first bytes.
     ahead: Uint8Array,
     position: u64,
@@ -54,6 +55,10 @@ impl Read for Stream<'_> {
             true => self.ahead.subarray(start as u32, end as u32),
             false => piece(self.blob, start, end)?,
         };
+        if !self.is_zip && start >= f64::from(self.ahead.length()) {
+            // The browser may now free it.
+            self.ahead = Uint8Array::default();
+        }
         let length = bytes.length() as usize;
         bytes.copy_to(&mut into[..length]);
         self.position += length as u64;

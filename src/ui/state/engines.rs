@@ -15,6 +15,9 @@ use crate::protocol::{DeviceKind, Job, Reply, ToWorker};
 use crate::ui::device::gpu_worker;
 use crate::ui::worker::{Failure, Parcel, Worker};
 
+/// Reading one takes about as much memory again.
+const LARGE_FILE_BYTES: f64 = 200e6;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Reader,
@@ -104,8 +107,20 @@ impl State {
 
     /// A job for the reader, on the user's own files.
     pub(super) async fn run_on_files(&'static self, job: Job, files: &[Blob]) -> Result<Vec<Parcel>, String> {
-        self.send(Role::Reader, &ToWorker::Run { job: Box::new(job), motions: Vec::new() }, files, &mut drop)
-            .await
+        let message = ToWorker::Run { job: Box::new(job), motions: Vec::new() };
+        let results = self.send(Role::Reader, &message, files, &mut drop).await;
+        if files.iter().any(|file| file.size() > LARGE_FILE_BYTES) {
+            spawn_local(self.renew_reader());
+        }
+        results
+    }
+
+    /// WebAssembly gives memory back only when its worker ends, which the old one does after its last job.
+    async fn renew_reader(&self) {
+        let fresh = cpu_worker();
+        if fresh.start().await.is_ok() {
+            self.engines.reader.set_value(fresh);
+        }
     }
 
     /// After a crash, the job is begun again in a new worker, and on the CPU.
