@@ -146,6 +146,9 @@ test("a file that is added again brings its changed label column", async (t) => 
       { start_frame: "0", end_frame: "300", label: name },
     ]);
   }
+  await site.add(site.write("a.labels.csv", "start_frame,end_frame,label\n0,300,apart"));
+  await site.add(join(site.folder, "a.csv"));
+  assert.equal((await exportedLabels(site, site.folder))[0].label, "apart", "a label file still wins");
   site.assertClean();
 });
 

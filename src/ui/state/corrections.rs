@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::import::{Arrival, Intake};
 use super::label_files::Given;
+use super::placing::Filed;
 use super::{Media, State};
 use crate::formats::{Content, Options, Shape};
 use crate::project::{Id, Labelling, Project, Take};
@@ -62,13 +63,13 @@ impl State {
             let mut targets = self.alike(&origin.shape);
             targets.retain(|(other, _)| for_all || other.id == origin.id);
             targets.retain_mut(|(target, bodies)| {
-                let before = target.options.clone();
+                let before = target.clone();
                 change(&mut target.options);
                 if for_all {
                     change(&mut target.for_all);
                     target.for_all.body = None;
                 }
-                target.options != before && target.options.body.is_none_or(|body| body <= *bodies)
+                *target != before && target.options.body.is_none_or(|body| body <= *bodies)
             });
             let mut points = Vec::new();
             for (target, _) in targets {
@@ -164,7 +165,16 @@ impl State {
         if let (Some(twin), None) = (twin, earlier) {
             // The file is at hand again, as after a reload, and can be corrected.
             self.files.origins.write().insert(twin.motion.id, origin);
-            return intake.labels.extend(column.map(|given| (twin.id, given)));
+            let again = column.and_then(|column| match self.files.filed.read().get(&twin.id) {
+                // A label file that replaced the column still does.
+                Some(Filed { given, .. }) => (given.path == path).then(|| Given {
+                    file: column.file,
+                    may_replace: false,
+                    ..given.clone()
+                }),
+                None => Some(column),
+            });
+            return intake.labels.extend(again.map(|given| (twin.id, given)));
         }
         let (motion, corrections) = (self.keep_media(motion, media), origin.options.clone());
         self.files.origins.write().insert(motion.id, origin);
