@@ -134,7 +134,7 @@ impl<'a> Batch<'a> {
         let Unread { path, zip, entries } = unread;
         let Some((inner, index, size)) = entries.next() else { return false };
         match zip.by_index(index) {
-            _ if inner.to_lowercase().ends_with(".zip") => {
+            _ if names::is_zip(&inner) => {
                 let cause = FormatError::Foreign("a zip inside a zip is not read".into());
                 found(self.item(inner, vec![path.clone()], Err(cause)));
             }

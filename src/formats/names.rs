@@ -76,6 +76,18 @@ pub fn unique_names<'a>(paths: &[&'a str]) -> Vec<String> {
     names.into_iter().map(numbered).collect()
 }
 
+pub fn is_zip(path: &str) -> bool {
+    path.to_lowercase().ends_with(".zip")
+}
+
+/// What is said of a file in a folder or a zip that is of no use.
+pub fn passed_over(path: &str) -> &'static str {
+    match is_zip(path) {
+        true => "a zip inside a zip, and passed over; unpack it first",
+        false => "not a skeleton or label file, and passed over",
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

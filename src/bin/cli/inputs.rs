@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
-use skelseg::formats::names::{could_hold_data, stem};
+use skelseg::formats::names::{could_hold_data, passed_over, stem};
 use skelseg::formats::{Batch, Choices, Content, Item, LabelFile, Opened, Options, limits};
 use skelseg::labels::Segment;
 use skelseg::skeleton::Clock;
@@ -117,7 +117,7 @@ pub fn items<'a>(files: &'a [Input], options: &'a Options) -> impl Iterator<Item
         let is_named =
             |item: &Item| input.is_some_and(|input| input.is_named) && item.sources == [item.path.as_str()];
         for item in items.extract_if(.., |item| item.is_foreign() && !is_named(item)) {
-            eprintln!("note: {} is not a skeleton or label file, and is passed over", item.path);
+            eprintln!("note: {} is {}", item.path, passed_over(&item.path));
         }
         Some(items)
     };

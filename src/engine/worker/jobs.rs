@@ -8,7 +8,7 @@ use web_sys::Blob;
 use super::blobs::{self, BlobWriter, MotionBlobs};
 use super::{Page, post};
 use crate::engine::{Engine, renamed};
-use crate::formats::{Batch, Item, Opened, Options, Zip};
+use crate::formats::{Batch, Item, Opened, Options, Zip, names};
 use crate::model::{Weights, onnx};
 use crate::project::{Id, Motions, archive};
 use crate::protocol::{Event, Job, Packed, Reply, Request};
@@ -93,7 +93,7 @@ async fn import(paths: &[String], files: &[Blob], options: &Options, only: Optio
     let wants_all = only.is_none();
     let mut batch = Batch::new(options).only(only);
     for (path, file) in paths.iter().zip(files) {
-        let is_zip = path.to_lowercase().ends_with(".zip");
+        let is_zip = names::is_zip(path);
         batch.add(path, blobs::stream(file, is_zip, wants_all || !is_zip).await, &mut found);
     }
     batch.finish(&mut found);

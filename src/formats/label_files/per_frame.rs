@@ -7,6 +7,7 @@ use crate::formats::lines::Line;
 use crate::formats::table::{Kind, Profile, Row, Separator, Table, commonest};
 use crate::formats::{FormatError, Result, cell, limits, sheet};
 use crate::labels::class_key;
+use crate::skeleton::words::words;
 
 /// Joins neighbouring frames that have one label.
 #[derive(Default)]
@@ -106,11 +107,13 @@ impl Shape {
             && lasts(&|a, b| a.cell(label) == b.cell(label))
         {
             let is_timed = counter.kind != Kind::Whole;
+            let name = words(&names[0]).concat();
             let countings: &[Counting] = match intervals::countings(&names[0]) {
                 stated @ [_] => stated,
+                _ if name.ends_with("ms") => &[Counting::Milliseconds],
                 _ if is_timed => &[Counting::Seconds],
                 // Frames are seldom whole seconds apart.
-                [Counting::Seconds, ..] => &[Counting::Milliseconds, Counting::Seconds],
+                _ if name.contains("time") => &[Counting::Milliseconds, Counting::Seconds],
                 _ => &[Counting::Rows, Counting::FrameNumbers],
             };
             return Some(Shape::Counted { top, label, countings });

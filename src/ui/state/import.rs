@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use futures::channel::oneshot;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Blob;
@@ -10,7 +11,7 @@ use super::label_files::Given;
 use super::messages::Notes;
 use super::placing::Filed;
 use super::{Local, Media, Origin, Refused, State, Waiting};
-use crate::formats::names::is_project;
+use crate::formats::names::{is_project, passed_over};
 use crate::formats::{ClassList, Content, Item, Options};
 use crate::project::{Id, Project, Work};
 use crate::protocol::{Job, Packed, Reply};
@@ -29,8 +30,8 @@ pub struct Files {
     pub origins: RwSignal<HashMap<Id, Origin>>,
     /// By take id.
     pub filed: RwSignal<HashMap<Id, Filed>>,
-    /// Each intake builds on the one before.
-    turn: futures::lock::Mutex<()>,
+    /// Ends with the latest intake. Each builds on the one before, and a mutex would not keep their order.
+    latest: Local<Option<oneshot::Receiver<()>>>,
     pub(super) class_lists: StoredValue<Vec<ClassList>>,
     /// The files behind each [`Origin`], to be read again after a correction.
     pub(super) sources: Local<Vec<Vec<Dropped>>>,
@@ -112,15 +113,20 @@ impl State {
     /// Keeps Train disabled until `job` is done and all that follows from new files is in place.
     pub(super) fn take_in(&'static self, what: &'static str, job: impl AsyncFnOnce(&mut Intake) + 'static) {
         *self.files.loading.write() += 1;
+        let (turn, ended) = oneshot::channel();
+        let before = self.files.latest.write_value().replace(ended);
         spawn_local(async move {
+            if let Some(before) = before {
+                before.await.ok();
+            }
             self.opened().await;
-            let _turn = self.files.turn.lock().await;
             let mut intake = Intake { what, has_begun: false, notes: Notes::default(), labels: Vec::new() };
             job(&mut intake).await;
             self.place_labels(&mut intake).await;
             intake.notes.tell(self);
             self.segment_the_rest();
             *self.files.loading.write() -= 1;
+            turn.send(()).ok();
         });
     }
 
@@ -175,7 +181,7 @@ impl State {
             Ok(Content::Classes(list)) => self.add_class_list(list, intake),
             Ok(Content::Recording(_)) => {}
             Err(refusal) if refusal.is_foreign && path.contains('/') => {
-                intake.notes.add(&path, &["not a skeleton or label file, and passed over".into()]);
+                intake.notes.add(&path, &[passed_over(&path).into()]);
             }
             Err(refusal) => self.complain(format!("{path}: {refusal}")),
         }
