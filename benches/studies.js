@@ -52,7 +52,7 @@ function short(folder, demos) {
 
 const STUDIES = {
   "2 of 10 s": short,
-  "500 of 45 s": many(500, 2, (label) => label),
+  "500 of 40 s": many(500, 2, (label) => label),
   "100 classes": many(20, 12, (_, action) => `action ${action % 100}`),
   "1 hour": long(1),
   "10 hours": long(10),
