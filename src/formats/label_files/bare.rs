@@ -12,11 +12,8 @@ const MOST_COLUMNS: usize = 12;
 
 /// Looks for a column of starts and one of ends, mostly in order, and labels beside them.
 pub fn interval_columns(table: &Table) -> Option<Columns> {
-    let has_times = |row: &Row| {
-        (0..row.len()).filter(|column| row.time(*column).is_ok_and(f64::is_finite)).nth(1).is_some()
-    };
-    let top = table.head.iter().take(10).position(has_times)?;
-    let rows = table.head[top..].iter().filter(|row| has_times(row) && row.cell(0) != b"\\").take(500);
+    let top = table.head.iter().take(10).position(Row::has_two_times)?;
+    let rows = table.head[top..].iter().filter(|row| row.has_two_times() && row.cell(0) != b"\\").take(500);
     let width = commonest(rows.clone().map(Row::len)).filter(|width| *width <= MOST_COLUMNS)?;
     let rows: Vec<Row> = rows.cloned().collect();
     let profiles = Profile::all(&rows);

@@ -90,8 +90,7 @@ impl Shape {
             head.get(first + 1).is_some_and(|next| next.cell(label) != head[first].cell(label))
         };
         // Beside a start and an end, a word such as "gesture" is a class and heads no column.
-        let times = (0..names.len()).filter(|column| head[first].time(*column).is_ok_and(f64::is_finite));
-        let has_header = named.is_some_and(is_header) && times.count() < 2;
+        let has_header = named.is_some_and(is_header) && !head[first].has_two_times();
         // Without a header, a blank row may be a frame that has no label.
         let top = if has_header { first + 1 } else { 0 };
         let rows = &head[top..];

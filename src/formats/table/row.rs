@@ -195,6 +195,11 @@ impl Row {
         cell::number(text).or_else(|| cell::clock(text)).ok_or_else(|| self.wrong(column, "a time"))
     }
 
+    /// Whether two of its cells could be a start and an end.
+    pub fn has_two_times(&self) -> bool {
+        (0..self.len()).filter(|column| self.time(*column).is_ok_and(f64::is_finite)).nth(1).is_some()
+    }
+
     /// Text that the user will see again, and so must not be garbled.
     pub fn name(&self, column: usize) -> Result<&str> {
         str::from_utf8(self.cell(column))

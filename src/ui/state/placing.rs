@@ -24,6 +24,15 @@ enum Made {
     Order(Vec<Id>),
 }
 
+impl Made {
+    fn is_unchanged_in(&self, take: &Take) -> bool {
+        match self {
+            Made::Labels(labels) => *labels == take.labels,
+            Made::Order(order) => *order == take.order,
+        }
+    }
+}
+
 enum Placed {
     Segments(Vec<Segment>),
     Order(Vec<String>),
@@ -32,9 +41,8 @@ enum Placed {
 impl Placed {
     /// Whether it would replace something else that `take` has, and that no file `made`.
     fn displaces(&self, take: &Take, made: Option<&Made>, project: &Project) -> bool {
-        match (self, made) {
-            (Placed::Segments(_), Some(Made::Labels(labels))) if *labels == take.labels => false,
-            (Placed::Order(_), Some(Made::Order(order))) if *order == take.order => false,
+        match (self, made.filter(|made| made.is_unchanged_in(take))) {
+            (Placed::Segments(_), Some(Made::Labels(_))) | (Placed::Order(_), Some(Made::Order(_))) => false,
             (Placed::Segments(segments), _) => {
                 take.labels.labelled_frames() > 0 && project.segments(&take.labels) != *segments
             }
@@ -82,11 +90,7 @@ impl State {
     pub fn unedited_labels(&self, take: Id) -> Option<Given> {
         let (work, filed) = (self.work.read(), self.files.filed.read());
         let (take, Filed { given, made }) = (work.project.take(take)?, filed.get(&take)?);
-        let is_as_made = match made {
-            Made::Labels(labels) => *labels == take.labels,
-            Made::Order(order) => *order == take.order,
-        };
-        is_as_made.then(|| given.clone())
+        made.is_unchanged_in(take).then(|| given.clone())
     }
 
     /// Places the intake's labels, and any waiting ones that have found their recording.
