@@ -135,7 +135,7 @@ fn a_damaged_or_newer_model_is_refused_and_changes_nothing() {
     for (model, cause) in [
         (good[..good.len() / 2].to_vec(), "damaged"),
         (edited(good.len() - 4, !good[good.len() - 4]), "checksum"),
-        (edited(version, b'3'), "update skelseg"),
+        (edited(version, b'9'), "update skelseg"),
     ] {
         folder.write("bad.safetensors", model);
         for line in [
@@ -248,4 +248,67 @@ fn an_unusable_folder_for_results_is_noticed_before_any_recording_is_read() {
     let line = "segment --model m.safetensors --out demo_1.csv absent.csv demo_2.csv";
     let complaint = with_model().run(line).unwrap_err();
     assert!(complaint.contains("cannot write in demo_1.csv") && !complaint.contains("absent"), "{complaint}");
+}
+
+#[test]
+fn a_result_is_not_replaced_by_that_of_another_recording_with_its_name() {
+    let folder = with_model();
+    let segment = |person: &str| format!("segment --model m.safetensors --out out {person}/walk.csv");
+    let record =
+        |person: &str, source: &str| folder.write(&format!("{person}/walk.csv"), read(&folder, source));
+    record("P01", "demo_2.csv");
+    record("P02", "demo_3.csv");
+    folder.run(&segment("P01")).unwrap();
+    assert_refused(&folder, &segment("P02"), "another recording");
+    // Moved, and then recorded again.
+    for source in ["demo_2.csv", "demo_4.csv"] {
+        record("moved", source);
+        folder.run(&segment("moved")).unwrap();
+    }
+    std::fs::remove_file(folder.0.path().join("out/walk.segments.csv")).unwrap();
+    folder.run(&segment("P02")).unwrap();
+}
+
+#[test]
+fn features_are_neither_written_over_a_users_array_nor_taken_for_a_recording() {
+    let folder = with_model();
+    folder.write("demo_3.features.npy", skelseg::formats::npy::write(&[1.0], 1));
+    assert_refused(&folder, "features --model m.safetensors --out . demo_3.csv", "not overwritten");
+    folder.run("features --model m.safetensors --out data demo_3.csv").unwrap();
+    folder.write("data/seated.rows.csv", read(&folder, "demo_2.csv"));
+    folder.run("segment --model m.safetensors --out out data/demo_3.rows.csv data/seated.rows.csv").unwrap();
+    assert!(read(&folder, "out/seated.rows.segments.csv").lines().count() > 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions_and_its_links() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (folder, train) = (with_model(), "train --out alias.safetensors --steps 2 demo_1.csv");
+    let (model, before) = (folder.0.path().join("m.safetensors"), read(&folder, "m.safetensors"));
+    link(&folder, "m.safetensors", "alias.safetensors");
+    std::fs::set_permissions(&model, PermissionsExt::from_mode(0o400)).unwrap();
+    assert_refused(&folder, train, "read-only");
+    std::fs::set_permissions(&model, PermissionsExt::from_mode(0o600)).unwrap();
+    folder.run(train).unwrap();
+    assert!(read(&folder, "m.safetensors") != before);
+    assert_eq!(model.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn results_are_written_though_nobody_reads_the_messages() {
+    let (folder, (reader, writer)) = (with_model(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = folder.command("segment --model m.safetensors --out . absent.csv demo_2.csv");
+    assert_eq!(command.stderr(writer).status().unwrap().code(), Some(1));
+    assert!(read(&folder, "demo_2.segments.csv").lines().count() > 1);
+}
+
+#[test]
+fn scoring_says_how_many_labelled_recordings_have_no_result() {
+    let folder = with_model();
+    folder.run("segment --model m.safetensors --out out demo_1.csv demo_2.csv").unwrap();
+    let notes = folder.command("score --truth . --predicted out").output().unwrap().stderr;
+    assert!(String::from_utf8(notes).unwrap().contains("no result to score: 4, such as demo_3"));
 }

@@ -6,7 +6,6 @@ use crate::skeleton::words::among;
 
 pub const LABELS_ENDING: &str = ".labels.csv";
 pub const SEGMENTS_ENDING: &str = ".segments.csv";
-pub const ROWS_ENDING: &str = ".rows.csv";
 pub const PROJECT_ENDING: &str = ".skelseg";
 
 /// Of the synthetic sequence with this `number`, from 1.

@@ -1,6 +1,6 @@
 //! Writes NumPy's `.npy`, version 1.
 
-pub const SIGNATURE: &[u8] = b"\x93NUMPY\x01\x00";
+const SIGNATURE: &[u8] = b"\x93NUMPY\x01\x00";
 
 /// A matrix of 32-bit floats, row after row.
 pub fn write(values: &[f32], columns: usize) -> Vec<u8> {

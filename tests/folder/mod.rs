@@ -19,10 +19,15 @@ impl Folder {
         std::fs::write(path, bytes).unwrap();
     }
 
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skelseg"));
+        command.args(line.split(' ')).current_dir(self.0.path());
+        command
+    }
+
     /// What it printed, or its complaint if it failed.
     pub fn run(&self, line: &str) -> Result<String, String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_skelseg"));
-        let output = command.args(line.split(' ')).current_dir(self.0.path()).output().unwrap();
+        let output = self.command(line).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }

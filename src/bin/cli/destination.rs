@@ -19,6 +19,7 @@ impl Destination {
         let shown = path.display();
         if let Ok(old) = path.metadata() {
             ensure!(old.is_file(), "{shown} exists and is not a file, so it is not overwritten");
+            ensure!(!old.permissions().readonly(), "{shown} is read-only, so it is not overwritten");
             ensure!(!inputs::was_read(path), "{shown} is an input, so it is not overwritten");
             ensure!(
                 old.len() == 0 || is_ours(path),
@@ -39,17 +40,23 @@ impl Destination {
     pub fn write(self, bytes: &[u8]) -> Result<()> {
         let write = |mut draft: NamedTempFile| {
             draft.write_all(bytes)?;
-            if self.0.exists() {
+            if let Ok(old) = self.0.metadata() {
+                draft.as_file().set_permissions(old.permissions())?;
                 // Or a power cut could take the old file along with the new.
                 draft.as_file().sync_data()?;
             }
-            Ok(draft.persist(&self.0).map(drop)?)
+            Ok(draft.persist(self.target()).map(drop)?)
         };
         self.draft().and_then(write).with_context(|| self.failure())
     }
 
     fn draft(&self) -> io::Result<NamedTempFile> {
-        draft_in(self.0.parent().unwrap_or(&self.0))
+        draft_in(self.target().parent().unwrap_or(&self.0))
+    }
+
+    /// A link stays a link, and what it leads to is replaced.
+    fn target(&self) -> PathBuf {
+        self.0.canonicalize().unwrap_or_else(|_| self.0.clone())
     }
 
     fn failure(&self) -> String {

@@ -1,6 +1,6 @@
 //! `export` and `features`: the network and its input, for other programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use skelseg::engine::tracks;
@@ -10,8 +10,10 @@ use skelseg::model::{Weights, onnx};
 
 use crate::destination::{Destination, starts_with};
 use crate::flags::ReadFlags;
+use crate::ledger::Ledger;
 use crate::{inputs, project};
 
+const ROWS_ENDING: &str = ".rows.csv";
 const ROWS_HEADER: &str = "part,frame,time_s\n";
 
 #[derive(clap::Args)]
@@ -54,17 +56,17 @@ pub fn features(args: &FeatureArgs) -> Result<()> {
         }));
     }
     let name = unique_names(&[&inputs::plain(&args.file)]).concat();
-    let claim = |ending: &str, start: &[u8]| {
-        Destination::claim(
-            &args.out.join(format!("{name}{ending}")),
-            "skelseg's features",
-            starts_with(start),
-        )
+    let (ledger, matrix) = (Ledger::of(&args.out), npy::write(&values, card.features.per_frame()));
+    let claim = |ending: &str, new: &[u8]| {
+        ledger
+            .claim(&args.out.join(format!("{name}{ending}")), "skelseg's unedited features", |old| old == new)
     };
-    let (matrix, table) = (
-        claim(".features.npy", npy::SIGNATURE)?,
-        claim(skelseg::formats::names::ROWS_ENDING, ROWS_HEADER.as_bytes())?,
-    );
-    matrix.write(&npy::write(&values, card.features.per_frame()))?;
-    table.write(rows.as_bytes())
+    let (for_matrix, for_rows) = (claim(".features.npy", &matrix)?, claim(ROWS_ENDING, rows.as_bytes())?);
+    ledger.write(for_matrix, &matrix)?;
+    ledger.write(for_rows, rows.as_bytes())
+}
+
+/// By its header too, because rows are also an exercise.
+pub fn is_table_of_rows(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(ROWS_ENDING) && starts_with(ROWS_HEADER.trim_end().as_bytes())(path)
 }

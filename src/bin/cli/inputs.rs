@@ -12,6 +12,8 @@ use skelseg::formats::{Batch, Choices, Content, Item, LabelFile, Opened, Options
 use skelseg::labels::Segment;
 use skelseg::skeleton::Clock;
 
+use crate::output;
+
 pub struct Input {
     pub path: PathBuf,
     /// False for what was merely in a folder.
@@ -32,7 +34,7 @@ pub fn was_read(path: &Path) -> bool {
 }
 
 pub fn note(path: &str, notes: &[String]) {
-    notes.iter().for_each(|note| eprintln!("note: {path}: {note}"));
+    notes.iter().for_each(|note| output::note(format!("{path}: {note}")));
 }
 
 /// The file beside `path` with the same stem and another ending.
@@ -117,7 +119,7 @@ pub fn items<'a>(files: &'a [Input], options: &'a Options) -> impl Iterator<Item
         let is_named =
             |item: &Item| input.is_some_and(|input| input.is_named) && item.sources == [item.path.as_str()];
         for item in items.extract_if(.., |item| item.is_foreign() && !is_named(item)) {
-            eprintln!("note: {} is {}", item.path, passed_over(&item.path));
+            output::note(format!("{} is {}", item.path, passed_over(&item.path)));
         }
         Some(items)
     };

@@ -10,6 +10,7 @@ use skelseg::synth::Example;
 
 use crate::flags::{LabelFlags, ReadFlags};
 use crate::inputs::{self, plain, sibling};
+use crate::output;
 use crate::project::{ProjectFile, is_project};
 
 #[derive(clap::Args)]
@@ -82,7 +83,7 @@ impl Sources {
             let (clock, numbers) = (&opened.recording.clock, opened.numbers.as_deref());
             let choices = self.answers.choices();
             if let Some(order) = file.order(Some(clock), &choices).with_context(|| source.clone())? {
-                eprintln!("note: {source} is read as the order of {} actions", order.len());
+                output::note(format!("{source} is read as the order of {} actions", order.len()));
                 examples.push(Example::in_order(Arc::new(opened.recording), order));
                 continue;
             }
@@ -91,7 +92,7 @@ impl Sources {
         }
         ensure!(!needs_labels || !examples.is_empty(), missing);
         if !unlabelled.is_empty() {
-            eprintln!("note: {} of the recordings have no labels", unlabelled.len());
+            output::note(format!("{} of the recordings have no labels", unlabelled.len()));
         }
         examples.extend(Example::unlabelled(&unlabelled));
         Ok(examples)
@@ -110,7 +111,7 @@ impl Sources {
             let paired: Vec<(usize, &Given)> =
                 parts.iter().filter_map(|part| Some((owner(part)?, part))).collect();
             if paired.is_empty() {
-                eprintln!("note: {path} pairs with no recording, and is not used; --labels assigns it");
+                output::note(format!("{path} pairs with no recording, and is not used; --labels assigns it"));
             }
             for (at, (_, part)) in paired.into_iter().filter(|(_, part)| is_usable(part)) {
                 if let Some((other, _)) = given[at].replace((path.clone(), part.clone())) {

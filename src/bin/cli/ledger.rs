@@ -5,16 +5,29 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use skelseg::skeleton::Recording;
 
 use crate::destination::Destination;
 
-/// Has a line for each writing: the CRC-32 of the file's path within the folder, and that of its text.
+/// Has a line of CRC-32s for each writing: of the file's path within the folder, of its text, and of any
+/// [`Origin`].
 const NAME: &str = ".skelseg-written";
 
 pub struct Ledger {
     folder: PathBuf,
-    texts_by_path: HashMap<String, Vec<String>>,
+    /// The rest of each line, by its path.
+    writings: HashMap<String, Vec<Vec<String>>>,
+}
+
+/// The recording that a result is of. It is still the same one if it has been moved, or changed, but not both.
+pub struct Origin([String; 2]);
+
+impl Origin {
+    pub fn new(path: &str, recording: &Recording) -> Self {
+        let sample = (recording.frames(), recording.frame(recording.frames() / 2));
+        Self([path, &format!("{sample:?}")].map(|text| checksum(text.as_bytes())))
+    }
 }
 
 /// Git and other tools change line endings, which is no edit.
@@ -26,12 +39,15 @@ fn checksum(text: &[u8]) -> String {
 
 impl Ledger {
     pub fn of(folder: &Path) -> Self {
-        let (lines, mut texts_by_path) =
+        let (lines, mut writings) =
             (fs::read_to_string(folder.join(NAME)).unwrap_or_default(), HashMap::new());
-        for (path, text) in lines.lines().filter_map(|line| line.split_once(' ')) {
-            texts_by_path.entry(path.into()).or_insert_with(Vec::new).push(text.into());
+        for (path, rest) in lines.lines().filter_map(|line| line.split_once(' ')) {
+            writings
+                .entry(path.into())
+                .or_insert_with(Vec::new)
+                .push(rest.split(' ').map(String::from).collect());
         }
-        Self { folder: folder.into(), texts_by_path }
+        Self { folder: folder.into(), writings }
     }
 
     /// See [`Destination::claim`]. A file of which nothing is recorded is judged by `looks_ours`.
@@ -41,16 +57,38 @@ impl Ledger {
         what: &str,
         looks_ours: impl FnOnce(&[u8]) -> bool,
     ) -> Result<Destination> {
-        let is_ours = |text: &[u8]| match self.texts_by_path.get(&self.key(path)) {
-            Some(written) => written.contains(&checksum(text)),
+        let is_ours = |text: &[u8]| match self.writings.get(&self.key(path)) {
+            Some(written) => {
+                let found = checksum(text);
+                written.iter().any(|sums| sums[0] == found)
+            }
             None => looks_ours(text),
         };
         Destination::claim(path, what, |path| fs::read(path).is_ok_and(|text| is_ours(&text)))
     }
 
     pub fn write(&self, destination: Destination, text: &[u8]) -> Result<()> {
-        let (line, path) =
-            (format!("{} {}\n", self.key(destination.path()), checksum(text)), self.folder.join(NAME));
+        self.record(destination, text, &[])
+    }
+
+    /// Refuses to put it in the place of another recording's, as a loop over people's folders would.
+    pub fn write_result(&self, destination: Destination, text: &[u8], Origin(new): &Origin) -> Result<()> {
+        let path = destination.path();
+        let last = self.writings.get(&self.key(path)).and_then(|written| written.last());
+        let is_anothers =
+            last.is_some_and(|sums| matches!(&sums[1..], [a, b] if *a != new[0] && *b != new[1]));
+        ensure!(
+            !(is_anothers && path.exists()),
+            "{} is the result of another recording with that name, so it is not overwritten; give both \
+             recordings in one command, or choose another --out",
+            path.display()
+        );
+        self.record(destination, text, new)
+    }
+
+    fn record(&self, destination: Destination, text: &[u8], origin: &[String]) -> Result<()> {
+        let sums = [&[self.key(destination.path()), checksum(text)], origin].concat();
+        let (line, path) = (sums.join(" ") + "\n", self.folder.join(NAME));
         destination.write(text)?;
         let added = OpenOptions::new().create(true).append(true).open(&path);
         added

@@ -1,5 +1,6 @@
 //! Messages and progress bars.
 
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use anyhow::Result;
@@ -13,12 +14,21 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     }
 }
 
+/// On standard error. If nobody reads that any more, the work still goes on.
+pub fn say(line: impl Display) {
+    drop(writeln!(std::io::stderr(), "{line}"));
+}
+
+pub fn note(text: impl Display) {
+    say(format_args!("note: {text}"));
+}
+
 /// Some errors quote their cause, and must not show it twice.
 pub fn report(error: &anyhow::Error) {
     let causes = error.chain().map(ToString::to_string);
     let join =
         |said: String, cause: String| if said.contains(&cause) { said } else { format!("{said}: {cause}") };
-    eprintln!("error: {}", causes.reduce(join).unwrap_or_default());
+    say(format_args!("error: {}", causes.reduce(join).unwrap_or_default()));
 }
 
 /// Drawn only on a terminal.

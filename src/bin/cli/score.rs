@@ -25,17 +25,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (mut rows, mut failures) = (Vec::new(), 0);
-    for entry in walkdir::WalkDir::new(&args.predicted).sort_by_file_name() {
-        let predicted = entry?.into_path();
-        let relative = predicted.strip_prefix(&args.predicted)?.to_string_lossy();
-        let Some(name) = relative.strip_suffix(SEGMENTS_ENDING) else { continue };
+    let results = |name: &str| args.predicted.join(format!("{name}{SEGMENTS_ENDING}"));
+    for name in names_in(&args.predicted, SEGMENTS_ENDING)? {
         let truth = args.truth.join(format!("{name}{LABELS_ENDING}"));
         if !truth.exists() {
-            eprintln!("note: {name} is not scored: there is no {}", truth.display());
+            output::note(format!("{name} is not scored: there is no {}", truth.display()));
             continue;
         }
-        match tally(&truth, &predicted, args).inspect_err(output::report) {
-            Ok(tally) => rows.push((name.to_owned(), tally)),
+        match tally(&truth, &results(&name), args).inspect_err(output::report) {
+            Ok(tally) => rows.push((name, tally)),
             Err(_) => failures += 1,
         }
     }
@@ -46,6 +44,11 @@ pub fn run(args: &Args) -> Result<()> {
         args.predicted.display(),
         args.truth.display()
     );
+    let labelled = names_in(&args.truth, LABELS_ENDING).unwrap_or_default();
+    if let all @ [first, ..] = &labelled.iter().filter(|name| !results(name).exists()).collect::<Vec<_>>()[..]
+    {
+        output::note(format!("labelled recordings with no result to score: {}, such as {first}", all.len()));
+    }
     rows.push(("all".into(), rows.iter().map(|(_, tally)| *tally).sum()));
 
     let width = rows.iter().fold("recording".len(), |width, (name, _)| width.max(name.chars().count()));
@@ -62,6 +65,17 @@ pub fn run(args: &Args) -> Result<()> {
     output::print(table)?;
     ensure!(failures == 0, "{failures} of {tried} recordings could not be scored, and are not in \"all\"");
     Ok(())
+}
+
+/// The NAME of each file with that `ending`.
+fn names_in(folder: &Path, ending: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        names.extend(
+            entry?.path().strip_prefix(folder)?.to_string_lossy().strip_suffix(ending).map(String::from),
+        );
+    }
+    Ok(names)
 }
 
 fn tally(truth: &Path, predicted: &Path, args: &Args) -> Result<Tally> {

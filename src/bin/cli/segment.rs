@@ -3,15 +3,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use skelseg::engine::{Engine, on_all_cores};
-use skelseg::formats::names::{LABELS_ENDING, ROWS_ENDING, SEGMENTS_ENDING, contained, unique_names};
+use skelseg::formats::names::{LABELS_ENDING, SEGMENTS_ENDING, contained, unique_names};
 use skelseg::formats::{Content, segments_csv};
 use skelseg::protocol::{DeviceKind, Event, Request};
 use skelseg::skeleton::Recording;
 
 use crate::flags::ReadFlags;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Origin};
 use crate::project::{self, is_project};
-use crate::{destination, inputs, output, weights};
+use crate::{destination, export, inputs, output, weights};
 
 /// Recordings are read until they have this many frames, and are then shared among the cores.
 const BATCH_FRAMES: usize = 200_000;
@@ -36,11 +36,9 @@ pub async fn run(args: Args) -> Result<()> {
     let mut files = inputs::expand(&args.files)?;
     // `*.csv` also names labels and earlier results, whose faults do not matter here.
     let is_labels = |path: &str| {
-        [LABELS_ENDING, SEGMENTS_ENDING, ROWS_ENDING]
-            .iter()
-            .any(|ending| path.to_lowercase().ends_with(ending))
+        [LABELS_ENDING, SEGMENTS_ENDING].iter().any(|ending| path.to_lowercase().ends_with(ending))
     };
-    files.retain(|file| !is_labels(&file.path.to_string_lossy()));
+    files.retain(|file| !is_labels(&file.path.to_string_lossy()) && !export::is_table_of_rows(&file.path));
     let projects: Vec<_> = files.extract_if(.., |file| is_project(&file.path)).collect();
     destination::try_folder(&args.out)?;
     let engine = Engine::start(args.device).await?;
@@ -55,7 +53,7 @@ pub async fn run(args: Args) -> Result<()> {
         };
         let request = Request::Segment { weights: weights.clone(), recording: recording.clone() };
         engine.run(request, &mut host).await.with_context(|| path.to_owned())?;
-        Ok(csv)
+        anyhow::Ok(csv)
     };
     // A name depends on the others, and which files are recordings is known only once they are read.
     let (options, mut results) = (args.read.options(), Vec::new());
@@ -71,7 +69,11 @@ pub async fn run(args: Args) -> Result<()> {
     let mut recordings =
         loose.chain(saved.map(|(path, recording)| (contained(&path), path, recording))).peekable();
     let finish = async |(plain, path, recording): (String, String, Result<Recording>)| {
-        let result = async { segment(&path, recording?).await }.await;
+        let result = async {
+            let recording = recording?;
+            Ok((Origin::new(&plain, &recording), segment(&path, recording).await?))
+        };
+        let result = result.await;
         bar.inc(1);
         (plain, result.inspect_err(|error| bar.suspend(|| output::report(error))).ok())
     };
@@ -89,11 +91,12 @@ pub async fn run(args: Args) -> Result<()> {
     ensure!(!results.is_empty(), "none of the files is a recording");
     let names = unique_names(&results.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>());
     let (ledger, mut failures) = (Ledger::of(&args.out), results.len());
-    for (name, csv) in names.iter().zip(&results).filter_map(|(name, (_, csv))| Some((name, csv.as_ref()?))) {
+    for (name, (_, result)) in names.iter().zip(&results) {
+        let Some((origin, csv)) = result else { continue };
         let path = args.out.join(format!("{name}{SEGMENTS_ENDING}"));
         let out = ledger.claim(&path, "a model's unedited result", segments_csv::is_as_written);
-        failures -=
-            usize::from(out.and_then(|out| ledger.write(out, csv)).inspect_err(output::report).is_ok());
+        let written = out.and_then(|out| ledger.write_result(out, csv, origin));
+        failures -= usize::from(written.inspect_err(output::report).is_ok());
     }
     ensure!(failures == 0, "{failures} of {} recordings have no new result", results.len());
     Ok(())

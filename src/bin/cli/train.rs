@@ -8,7 +8,7 @@ use skelseg::synth::Extras;
 
 use crate::destination::Destination;
 use crate::labelling::Sources;
-use crate::output::progress_bar;
+use crate::output::{self, progress_bar};
 use crate::weights;
 
 #[derive(clap::Args)]
@@ -86,7 +86,7 @@ pub async fn run(args: Args) -> Result<()> {
             bar.set_position(progress.step as u64);
             bar.set_message(format!("loss {:.3}", progress.loss));
         }
-        Event::Notice(notice) => bar.suspend(|| eprintln!("note: {notice}")),
+        Event::Notice(notice) => bar.suspend(|| output::note(notice)),
         Event::Model(model) => trained = Some(model),
         _ => {}
     };
@@ -94,6 +94,6 @@ pub async fn run(args: Args) -> Result<()> {
     bar.finish_and_clear();
     let model = trained.context("training gave no model")?;
     out.write(&model.weights)?;
-    eprintln!("wrote {}, which knows {}", args.out.display(), model.classes.join(", "));
+    output::say(format!("wrote {}, which knows {}", args.out.display(), model.classes.join(", ")));
     Ok(())
 }
