@@ -8,6 +8,7 @@ mod renaming;
 mod segmenting;
 mod self_check;
 mod self_training;
+mod tempo;
 mod training;
 #[cfg(feature = "worker")]
 pub mod worker;

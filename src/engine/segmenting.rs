@@ -1,5 +1,6 @@
 //! Cuts recordings of any length into segments, with memory that does not grow with them.
 
+use super::tempo::{Timings, excerpts};
 use super::{EngineError, on_all_cores};
 use crate::decode::{Alignment, Decoder, Run, Timeline};
 use crate::labels::Prediction;
@@ -10,10 +11,54 @@ use crate::skeleton::{Limb, Recording, Track};
 /// How many are scored before they are decoded.
 const BLOCKS_A_CORE: usize = 4;
 
+/// Far from the examples' tempo, the first reading misjudges durations too.
+const CHANGES_OF_TEMPO: usize = 2;
+
+/// What was found in some recordings, when they were taken to be `tempo` times as fast as the examples.
+struct Reading {
+    tempo: f64,
+    found: Vec<Prediction>,
+    timings: Timings,
+}
+
 pub async fn segment(scorer: &Scorer, recording: &Recording) -> Result<Vec<Prediction>, EngineError> {
+    let Some(mut excerpts) = excerpts(recording) else {
+        return Ok(best_reading(scorer, std::slice::from_ref(recording)).await?.found);
+    };
+    excerpts.retain(|excerpt| check_fit(scorer.card(), excerpt).is_ok());
+    segment_at(scorer, recording, best_reading(scorer, &excerpts).await?.tempo).await
+}
+
+async fn best_reading(scorer: &Scorer, recordings: &[Recording]) -> Result<Reading, EngineError> {
+    let read = async |tempo| {
+        let mut reading = Reading { tempo, found: Vec::new(), timings: Timings::default() };
+        for recording in recordings {
+            let found = segment_at(scorer, recording, tempo).await?;
+            reading.timings.add(&found, &recording.clock, scorer.card());
+            reading.found.extend(found);
+        }
+        Ok::<_, EngineError>(reading)
+    };
+    let mut best = read(1.0).await?;
+    for _ in 0..CHANGES_OF_TEMPO {
+        let Some(tempo) = best.timings.better_tempo(best.tempo) else { break };
+        let next = read(tempo).await?;
+        if next.timings.are_less_sure_than(&best.timings) {
+            break;
+        }
+        best = next;
+    }
+    Ok(best)
+}
+
+async fn segment_at(
+    scorer: &Scorer,
+    recording: &Recording,
+    tempo: f64,
+) -> Result<Vec<Prediction>, EngineError> {
     let card = scorer.card();
     let mut timeline = Timeline::new(&recording.clock, &card.classes);
-    for track in tracks(card, recording)? {
+    for track in tracks_at(card, recording, tempo)? {
         let mut decoder = Decoder::new(card.states(), &card.habits, card.rate);
         score(scorer, &track, |logs| decoder.push(logs)).await?;
         timeline.add(&track, &decoder.finish());
@@ -66,10 +111,15 @@ pub fn unseen_limbs(card: &Card, recording: &Recording) -> Option<String> {
 
 /// The recording as the model sees it.
 pub fn tracks(card: &Card, recording: &Recording) -> Result<Vec<Track>, EngineError> {
+    tracks_at(card, recording, 1.0)
+}
+
+/// A faster person is sampled more often, and so seems to move as the examples do.
+fn tracks_at(card: &Card, recording: &Recording, tempo: f64) -> Result<Vec<Track>, EngineError> {
     // A limb that training never saw move would only confuse the network.
     let has_more = check_fit(card, recording)?.iter().any(|limb| !card.limbs.contains(limb));
     let narrowed = has_more.then(|| recording.only(&card.limbs));
-    Ok(Track::all_in(narrowed.as_ref().unwrap_or(recording), card.rate))
+    Ok(Track::all_in(narrowed.as_ref().unwrap_or(recording), card.rate * tempo))
 }
 
 /// Gives `take` each frame's log-probability of each state.

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::body::TRUNK_ENDS;
@@ -122,13 +124,17 @@ impl Recording {
 
     /// Its first `seconds`, and at least a frame.
     pub fn until(&self, seconds: f64) -> Self {
-        let frames = self.clock.frame_at(seconds).max(1);
-        let clock = Clock { times: self.clock.times[..frames].to_vec(), ..self.clock };
+        self.part(0..self.clock.frame_at(seconds).max(1))
+    }
+
+    /// Those `frames`, with a clock that starts at 0.
+    pub fn part(&self, frames: Range<usize>) -> Self {
+        let (times, joints) = (&self.clock.times[frames.clone()], self.joints.len());
         Self {
             joints: self.joints.clone(),
             dims: self.dims,
-            clock,
-            positions: self.positions[..frames * self.joints.len()].to_vec(),
+            clock: Clock { times: times.iter().map(|time| time - times[0]).collect(), ..self.clock },
+            positions: self.positions[frames.start * joints..frames.end * joints].to_vec(),
         }
     }
 

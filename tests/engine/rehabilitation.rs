@@ -1,9 +1,11 @@
 //! Motion that public recordings of gestures lack: holds, extremes of duration, and other postures.
 
 use nalgebra::Rotation3;
+use skelseg::labels::Segment;
 use skelseg::protocol::TrainOptions;
 use skelseg::skeleton::Joint::{self, *};
-use skelseg::skeleton::{Clock, Pose, Vec3};
+use skelseg::skeleton::{Clock, MISSING, Pose, Vec3};
+use skelseg::synth::Example;
 
 use crate::support::*;
 
@@ -65,9 +67,43 @@ fn the_other_side_of_a_one_sided_move_is_not_that_move() {
 
 #[test]
 fn people_at_half_and_at_double_the_taught_speed_are_followed() {
-    for fps in [15.0, 60.0] {
-        let retimed =
-            |example| changed(example, |recording| recording.clock = Clock::steady(recording.frames(), fps));
-        assert_f1_above(90.0, &MODEL, &[&DEMO[3], &DEMO[5]].map(retimed));
+    for speed in [0.5, 2.0] {
+        assert_f1_above(95.0, &MODEL, &[&DEMO[3], &DEMO[5]].map(|example| at_speed(example, speed)));
     }
+}
+
+#[test]
+fn so_is_someone_three_times_as_fast_in_a_short_and_in_a_long_recording() {
+    for copies in [1, 70] {
+        assert_f1_above(90.0, &MODEL, &[at_speed(&repeated(&DEMO[3], copies), 3.0)]);
+    }
+}
+
+#[test]
+fn a_long_recording_is_read_though_nobody_is_tracked_in_most_of_it() {
+    let (length, mut example) = (DEMO[3].recording.positions.len(), repeated(&DEMO[3], 30));
+    example = changed(&example, |recording| recording.positions[length..].fill(MISSING));
+    example.segments.truncate(DEMO[3].segments.len());
+    assert_f1_above(90.0, &MODEL, &[example]);
+}
+
+fn at_speed(example: &Example, speed: f64) -> Example {
+    changed(example, |recording| recording.clock = Clock::steady(recording.frames(), 30.0 * speed))
+}
+
+fn repeated(example: &Example, copies: usize) -> Example {
+    let frames = example.recording.frames();
+    let mut longer = changed(example, |recording| {
+        recording.positions = recording.positions.repeat(copies);
+        recording.clock = Clock::steady(copies * frames, 30.0);
+    });
+    let shifted = |by: usize| {
+        example.segments.iter().map(move |old| Segment {
+            start: old.start + by,
+            end: old.end + by,
+            ..old.clone()
+        })
+    };
+    longer.segments = (0..copies).flat_map(|copy| shifted(copy * frames)).collect();
+    longer
 }
