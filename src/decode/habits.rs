@@ -8,7 +8,7 @@ use crate::synth::Library;
 pub struct Habits {
     /// For each class, how long its shortest and its longest example last, in seconds.
     pub durations: Vec<[f64; 2]>,
-    /// `[before, after, count]`: how often one class was the next action after another.
+    /// `[before, after, count]`, sorted: how often one class was the next action after another.
     pub successions: Vec<[usize; 3]>,
 }
 
@@ -32,14 +32,15 @@ impl Habits {
         self.durations.len() == classes
             && self.durations.iter().all(is_span)
             && self.successions.iter().all(is_pair)
+            && self.successions.is_sorted_by(|a, b| a[..2] < b[..2])
     }
 
     /// By the class before and the class after: how much less likely that is than the usual next, in nats.
     pub(super) fn order_costs(&self) -> Vec<Vec<f64>> {
         let (classes, trust) = (self.durations.len(), self.trust_in_order());
         let mut chances = vec![vec![(1.0 - trust) / classes as f64; classes]; classes];
-        for [before, after, count] in &self.successions {
-            chances[*before][*after] += trust * *count as f64 / self.followers(*before);
+        for ([before, after, count], followers) in self.with_followers() {
+            chances[before][after] += trust * count as f64 / followers;
         }
         let costs = |chances: &Vec<f64>| {
             let likeliest = chances.iter().copied().fold(0.0, f64::max);
@@ -48,8 +49,12 @@ impl Habits {
         chances.iter().map(costs).collect()
     }
 
-    fn followers(&self, before: usize) -> f64 {
-        self.successions.iter().filter(|pair| pair[0] == before).map(|pair| pair[2] as f64).sum()
+    /// Each succession, with how often anything followed its first class.
+    fn with_followers(&self) -> impl Iterator<Item = ([usize; 3], f64)> {
+        self.successions.chunk_by(|a, b| a[0] == b[0]).flat_map(|pairs| {
+            let followers = pairs.iter().map(|pair| pair[2] as f64).sum();
+            pairs.iter().map(move |pair| (*pair, followers))
+        })
     }
 
     /// From 0 to below 1: how much better than chance each succession is foretold by the others.
@@ -57,8 +62,8 @@ impl Habits {
         let chance = 1.0 / self.durations.len() as f64;
         // Two imagined misses: an order seen once or twice may be a coincidence.
         let (mut foretold, mut tried) = (0.0, 2.0);
-        for [before, _, count] in &self.successions {
-            let (count, others) = (*count as f64, self.followers(*before) - 1.0);
+        for ([.., count], followers) in self.with_followers() {
+            let (count, others) = (count as f64, followers - 1.0);
             if others > 0.0 {
                 foretold += count * ((count - 1.0) / others - chance);
                 tried += count * (1.0 - chance);

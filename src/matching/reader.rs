@@ -11,13 +11,11 @@ use crate::skeleton::Pose;
 /// About two minutes: enough of one person to adapt to, and too little for a mistake to spread far.
 const LONGEST_BLOCK: usize = 2048;
 
-/// Of the base model's features, beside the trained network's.
-const BASE_WEIGHT: f32 = 0.7;
-
 pub struct Reader {
     pub card: Card,
     pub network: MsGcn,
-    pub base: Option<Base>,
+    /// With the weight of its features.
+    pub base: Option<(Base, f32)>,
     /// Frames farther away than this have no effect on what the networks make of a frame.
     pub reach: usize,
     pub device: Device,
@@ -51,7 +49,7 @@ impl Reader {
         let (features, kept) = self.features(poses, block);
         let (features, pass) = (self.tensor(features), &mut Pass::inference());
         let own = unit_rows(self.network.embed(features.clone(), pass));
-        let general = self.base.as_ref().map(|base| base.embed(features, pass) * BASE_WEIGHT);
+        let general = self.base.as_ref().map(|(base, weight)| base.embed(features, pass) * *weight);
         read_back(unit_rows(Tensor::cat([own].into_iter().chain(general).collect(), 1)).slice(kept)).await
     }
 
@@ -90,7 +88,8 @@ mod tests {
             (Device::flex(), Library::cut(&[demo::recordings().remove(0).1], 15.0).unwrap());
         let (card, init) =
             (Recipe::of(Preset::Small).card(&library, TrainOptions::default()), &mut Init::new(0, &device));
-        let (network, base) = (MsGcn::new(&card, init), Some(Base::new(Base::SHAPE, card.features, init)));
+        let (network, base) =
+            (MsGcn::new(&card, init), Some((Base::new(Base::SHAPE, card.features, init), 1.0)));
         let (reader, poses) = (
             Reader { reach: card.architecture.reach(), card, network, base, device },
             &library.stretches[0].poses,

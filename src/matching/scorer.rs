@@ -15,6 +15,9 @@ use crate::synth::Sequence;
 const BASE_PREFIX: &str = "base.";
 const PROTOTYPES: &str = "prototypes";
 
+/// Of the shipped base model's features, beside the trained network's.
+const BASE_WEIGHT: f32 = 1.0;
+
 pub struct Scorer {
     pub reader: Reader,
     /// None where the network's own answer is taken.
@@ -23,7 +26,7 @@ pub struct Scorer {
 
 impl Scorer {
     pub fn new(weights: &Weights, device: &Device) -> Result<Self, WeightsError> {
-        let prototypes = |Matching { prototypes: counts, base }: &Matching| {
+        let prototypes = |Matching { prototypes: counts, base, .. }: &Matching| {
             let width =
                 weights.card.architecture.first_stage.channels + base.map_or(0, |base| base.stage.channels);
             let matrix =
@@ -64,7 +67,8 @@ pub async fn equip(
         base.into_iter().flatten().map(|(name, matrix)| (format!("{BASE_PREFIX}{name}"), matrix.clone()));
     weights.tensors.extend(copy);
     let (base, states) = (base.map(|_| Base::SHAPE), weights.card.states());
-    let reader = reader(weights, base, device).expect("a trainer's weights are whole");
+    let reader = reader(weights, base.map(|shape| (shape, BASE_WEIGHT)), device)
+        .expect("a trainer's weights are whole");
     let (mut embeddings, mut shown) = (Vec::new(), Vec::new());
     for Sequence { poses, marks, .. } in sequences {
         for block in blocks(poses.len()) {
@@ -73,23 +77,28 @@ pub async fn equip(
         shown.extend(marks.iter().map(|mark| states.of_mark(*mark)));
     }
     let Prototypes { counts, matrix } = Prototypes::fit(&embeddings, &shown, states);
-    weights.card.matching = Some(Matching { prototypes: counts, base });
+    weights.card.matching = Some(Matching { prototypes: counts, base, base_weight: BASE_WEIGHT });
     weights.tensors.insert(PROTOTYPES.into(), matrix);
     Ok(())
 }
 
-fn reader(weights: &Weights, base: Option<BaseShape>, device: &Device) -> Result<Reader, WeightsError> {
+fn reader(
+    weights: &Weights,
+    base: Option<(BaseShape, f32)>,
+    device: &Device,
+) -> Result<Reader, WeightsError> {
     let Weights { card, tensors } = weights;
-    let build = |shape| {
+    let build = |(shape, weight)| {
         let own = tensors.iter().filter_map(|(name, matrix)| Some((name.strip_prefix(BASE_PREFIX)?, matrix)));
         let own: Tensors = own.map(|(name, matrix)| (name.into(), matrix.clone())).collect();
         let base = Base::new(shape, card.features, &mut Init::new(0, device));
-        base.with_tensors(&own).map_err(|name| WeightsError::Tensor(format!("{BASE_PREFIX}{name}")))
+        let damaged = |name| WeightsError::Tensor(format!("{BASE_PREFIX}{name}"));
+        base.with_tensors(&own).map(|base| (base, weight)).map_err(damaged)
     };
     Ok(Reader {
         network: weights.network(device)?,
         base: base.map(build).transpose()?,
-        reach: base.map_or(0, |base| Architecture::from(base).reach()).max(card.architecture.reach()),
+        reach: base.map_or(0, |(shape, _)| Architecture::from(shape).reach()).max(card.architecture.reach()),
         card: card.clone(),
         device: device.clone(),
     })

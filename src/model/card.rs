@@ -38,6 +38,13 @@ pub struct Matching {
     pub prototypes: Vec<usize>,
     /// Of the base model, if its features are compared too.
     pub base: Option<BaseShape>,
+    /// Of those features, beside the trained network's.
+    #[serde(default = "base_weight_in_format_2")]
+    pub base_weight: f32,
+}
+
+fn base_weight_in_format_2() -> f32 {
+    0.7
 }
 
 impl Card {
@@ -50,13 +57,15 @@ impl Card {
         self.classes.iter().position(|class| class_key(class) == key)
     }
 
-    pub fn base(&self) -> Option<BaseShape> {
-        self.matching.as_ref()?.base
+    /// The base model's shape and weight.
+    pub fn base(&self) -> Option<(BaseShape, f32)> {
+        self.matching.as_ref().and_then(|matching| Some((matching.base?, matching.base_weight)))
     }
 
     pub(super) fn is_plausible(&self) -> bool {
-        let fits = |Matching { prototypes, .. }: &Matching| {
+        let fits = |Matching { prototypes, base_weight, .. }: &Matching| {
             prototypes.len() == self.states().count()
+                && (0.0..=10.0).contains(base_weight)
                 && (1..=256).contains(prototypes.iter().max().unwrap_or(&0))
         };
         (1..=MOST_CLASSES).contains(&self.classes.len())
@@ -65,7 +74,7 @@ impl Card {
             && (1.0..=120.0).contains(&self.rate)
             && self.joints == Joint::ALL[..BODY_JOINTS]
             && self.architecture.is_plausible()
-            && self.base().is_none_or(|base| Architecture::from(base).is_plausible())
+            && self.base().is_none_or(|(shape, _)| Architecture::from(shape).is_plausible())
             && self.matching.iter().all(fits)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Card, Init, MsGcn, Parameters, Tensors, tensor_file};
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 /// One key for everything: safetensors writes several in a random order, and a seed must give one file.
 const METADATA_KEY: &str = "skelseg";
@@ -27,7 +27,7 @@ pub enum WeightsError {
     Implausible,
     #[error("the weights file is damaged at tensor {0}")]
     Tensor(String),
-    #[error("the weights file is damaged: its tensors do not match its checksum")]
+    #[error("the weights file is damaged: it does not match its checksum")]
     Checksum,
 }
 
@@ -40,7 +40,8 @@ struct Version {
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     format_version: u32,
-    /// Early files have none.
+    /// Of the tensors, and of this JSON without it. Formats 1 and 2 have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<u32>,
     #[serde(flatten)]
     rest: T,
@@ -54,9 +55,11 @@ pub struct Weights {
 
 impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let card =
-            Versioned { format_version: FORMAT_VERSION, checksum: Some(self.checksum()), rest: &self.card };
-        let card = serde_json::to_string(&card).expect("a card is plain data");
+        let json = |checksum| {
+            let card = Versioned { format_version: FORMAT_VERSION, checksum, rest: &self.card };
+            serde_json::to_string(&card).expect("a card is plain data")
+        };
+        let card = json(Some(self.checksum(&json(None))));
         tensor_file::write(&self.tensors, Some(HashMap::from([(METADATA_KEY.into(), card)])))
     }
 
@@ -73,15 +76,17 @@ impl Weights {
             return Err(WeightsError::Implausible);
         }
         let weights = Self { card, tensors: tensor_file::read(bytes)? };
-        if checksum.is_some_and(|checksum| checksum != weights.checksum()) {
+        let without = |checksum: u32| json.replacen(&format!("\"checksum\":{checksum},"), "", 1);
+        if checksum.is_some_and(|checksum| checksum != weights.checksum(&without(checksum))) {
             return Err(WeightsError::Checksum);
         }
         Ok(weights)
     }
 
-    fn checksum(&self) -> u32 {
+    fn checksum(&self, json: &str) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         self.tensors.values().for_each(|matrix| hasher.update(bytemuck::cast_slice(&matrix.values)));
+        hasher.update(json.as_bytes());
         hasher.finalize()
     }
 

@@ -2,9 +2,11 @@ use std::sync::Arc;
 
 use burn::prelude::*;
 use futures::executor::block_on;
-use skelseg::model::Weights;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use skelseg::model::{Card, Weights};
 use skelseg::protocol::{Event, Preset, Request, TrainOptions};
-use skelseg::synth::Library;
+use skelseg::synth::{Library, Random};
 use skelseg::train::{Batch, Care, Trainer};
 
 use crate::support::*;
@@ -52,15 +54,24 @@ fn damaged_and_newer_files_are_refused_with_the_cause() {
         assert!(refusal(good[..length].to_vec()).starts_with("not a weights file"));
     }
     assert!(edited("skelseg", "someone").contains("not made by skelseg"));
-    assert!(edited(r#"format_version\":2"#, r#"format_version\":9"#).contains("update skelseg"));
+    assert!(edited(r#"format_version\":3"#, r#"format_version\":9"#).contains("update skelseg"));
     assert!(refusal([&u64::MAX.to_le_bytes(), &good[8..]].concat()).starts_with("not a weights file"));
     assert!(refusal([&good[..good.len() - 4], &0.5f32.to_le_bytes()].concat()).contains("checksum"));
     assert!(edited(r#"phases\":3"#, r#"phases\":0"#).contains("out of range"));
-    let mut huge = Weights::from_bytes(&good).unwrap();
-    huge.card.architecture.first_stage.channels = 1 << 40;
-    assert!(refusal(huge.to_bytes()).contains("out of range"));
-    assert!(edited(r#"channels\":32"#, r#"channels\":33"#).contains("damaged at tensor refinements.0."));
-    assert!(edited(r#"prototypes\":[12"#, r#"prototypes\":[13"#).contains("damaged at tensor prototypes"));
+    assert!(edited(r#"rate\":15"#, r#"rate\":95"#).contains("checksum"));
+    let rewritten = |change: fn(&mut Card)| {
+        let mut weights = Weights::from_bytes(&good).unwrap();
+        change(&mut weights.card);
+        refusal(weights.to_bytes())
+    };
+    assert!(rewritten(|card| card.architecture.first_stage.channels = 1 << 40).contains("out of range"));
+    assert!(rewritten(|card| card.habits.successions = vec![[0, 1, 1]; 2]).contains("out of range"));
+    assert!(
+        rewritten(|card| card.architecture.refinement.channels += 1).contains("at tensor refinements.0.")
+    );
+    assert!(
+        rewritten(|card| card.matching.as_mut().unwrap().prototypes[0] += 1).contains("at tensor prototypes")
+    );
     assert!(
         edited("base.layers.0.dilated.bias", "base.layers.0.dilated.BIAS")
             .contains("at tensor base.layers.0")
@@ -70,15 +81,37 @@ fn damaged_and_newer_files_are_refused_with_the_cause() {
     );
 }
 
+#[test]
+fn settings_changed_at_random_are_refused_or_used_without_a_panic() {
+    let good = Weights::from_bytes(&train(&DEMO[..1], steps(1), None).weights).unwrap();
+    let (json, recording) =
+        (serde_json::to_string(&good.card).unwrap(), Arc::new(DEMO[1].recording.until(4.0)));
+    let digits: Vec<usize> =
+        json.match_indices(|letter: char| letter.is_ascii_digit()).map(|(at, _)| at).collect();
+    let (mut random, mut outcomes) = (Random::seed_from_u64(0), [0; 2]);
+    for _ in 0..300 {
+        let (mut json, at) = (json.clone(), *digits.choose(&mut random).unwrap());
+        json.replace_range(
+            at..=at,
+            ["0", "1", "9", "255", "4294967296", "1e-30", "1e30"].choose(&mut random).unwrap(),
+        );
+        let Ok(card) = serde_json::from_str(&json) else { continue };
+        let weights = Arc::new(Weights { card, tensors: good.tensors.clone() }.to_bytes());
+        outcomes[usize::from(run(Request::Segment { weights, recording: recording.clone() }).is_ok())] += 1;
+    }
+    assert!(outcomes.iter().all(|count| *count > 20), "{outcomes:?}");
+}
+
 /// Never regenerate these files: users hold others like them. Features, layers, matching and decoding
 /// must go on giving them the meaning that they were trained with.
 #[test]
 fn a_file_of_every_version_still_opens_and_segments() {
-    let files: [&[u8]; 2] = [
+    let files: [&[u8]; 3] = [
         include_bytes!("../fixtures/version-1.safetensors"),
         include_bytes!("../fixtures/version-2.safetensors"),
+        include_bytes!("../fixtures/version-3.safetensors"),
     ];
-    for (file, matches) in files.into_iter().zip([false, true]) {
+    for (file, base_weight) in files.into_iter().zip([None, Some(0.7), Some(1.0)]) {
         let Some(Event::Model(model)) =
             run(Request::OpenModel { weights: Arc::new(file.to_vec()) }).unwrap().pop()
         else {
@@ -88,7 +121,7 @@ fn a_file_of_every_version_still_opens_and_segments() {
             model.classes,
             ["arm curl", "jumping jack", "knee lift", "side bend", "squat", "toe touch"]
         );
-        assert_eq!(Weights::from_bytes(file).unwrap().card.matching.is_some(), matches);
+        assert_eq!(Weights::from_bytes(file).unwrap().card.base().map(|(_, weight)| weight), base_weight);
         assert_f1_above(95.0, &model, &DEMO[2..]);
         assert_f1_above(90.0, &train(&DEMO[..1], network_alone(20), Some(&model)), &DEMO[2..]);
     }

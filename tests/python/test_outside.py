@@ -15,6 +15,7 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
+import safetensors
 from conftest import BUILT, ROOT, ours, read_weights, skelseg
 
 DOCS = (ROOT / "docs/weights.md").read_text()
@@ -76,7 +77,10 @@ def test_safetensors_opens_the_weights_and_finds_what_the_docs_say(trained, pres
     card, tensors = read_weights(trained[preset])
     assert [field for field in card if f"`{field}`" not in DOCS and f"`{field}." not in DOCS] == []
     assert all(tensor.dtype == np.float32 and tensor.ndim == 2 for tensor in tensors.values())
-    assert card["checksum"] == zlib.crc32(b"".join(tensors[name].tobytes() for name in sorted(tensors)))
+    text = safetensors.safe_open(trained[preset], "numpy").metadata()["skelseg"]
+    checked = [tensors[name].tobytes() for name in sorted(tensors)]
+    checked.append(text.replace(f'"checksum":{card["checksum"]},', "").encode())
+    assert card["checksum"] == zlib.crc32(b"".join(checked))
 
     network = [name for name in msgcn.MsGcn(card).state_dict() if "num_batches" not in name]
     expected = set(map(msgcn.stored_name, network))

@@ -20,7 +20,7 @@ pub struct Args {
     /// A folder of clips that all show one movement; may be repeated
     #[arg(long, value_name = "DIR")]
     class: Vec<PathBuf>,
-    #[arg(long, value_name = "N", default_value = "16000")]
+    #[arg(long, value_name = "N", default_value = "64000")]
     steps: NonZeroUsize,
     /// Recordings without labels
     #[arg(required = true, value_name = "FILE")]
