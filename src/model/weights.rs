@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{Card, Init, MsGcn, Parameters, Tensors, tensor_file};
 
 const FORMAT_VERSION: u32 = 3;
+/// A checksum in an earlier file has another meaning.
+const FIRST_CHECKED_VERSION: u32 = 3;
 
 /// One key for everything: safetensors writes several in a random order, and a seed must give one file.
 const METADATA_KEY: &str = "skelseg";
@@ -40,7 +42,7 @@ struct Version {
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     format_version: u32,
-    /// Of the tensors, and of this JSON without it. Formats 1 and 2 have none.
+    /// Of the tensors, and of this JSON without it.
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<u32>,
     #[serde(flatten)]
@@ -77,6 +79,7 @@ impl Weights {
         }
         let weights = Self { card, tensors: tensor_file::read(bytes)? };
         let without = |checksum: u32| json.replacen(&format!("\"checksum\":{checksum},"), "", 1);
+        let checksum = checksum.filter(|_| format_version >= FIRST_CHECKED_VERSION);
         if checksum.is_some_and(|checksum| checksum != weights.checksum(&without(checksum))) {
             return Err(WeightsError::Checksum);
         }

@@ -82,6 +82,15 @@ fn damaged_and_newer_files_are_refused_with_the_cause() {
 }
 
 #[test]
+fn a_checksum_in_format_2_is_not_held_to_the_present_rule() {
+    let (mut file, version) =
+        (include_bytes!("../fixtures/version-3.safetensors").to_vec(), br#"version\":3"#);
+    let end = file.windows(version.len()).position(|window| window == version).unwrap() + version.len();
+    file[end - 1] = b'2';
+    assert_eq!(Weights::from_bytes(&file).unwrap().card.classes.len(), 6);
+}
+
+#[test]
 fn settings_changed_at_random_are_refused_or_used_without_a_panic() {
     let good = Weights::from_bytes(&train(&DEMO[..1], steps(1), None).weights).unwrap();
     let (json, recording) =
