@@ -260,6 +260,9 @@ fn a_result_is_not_replaced_by_that_of_another_recording_with_its_name() {
     record("P02", "demo_3.csv");
     folder.run(&segment("P01")).unwrap();
     assert_refused(&folder, &segment("P02"), "another recording");
+    let features = |person| segment(person).replacen("segment", "features", 1);
+    folder.run(&features("P01")).unwrap();
+    assert_refused(&folder, &features("P02"), "another recording");
     // Moved, and then recorded again.
     for source in ["demo_2.csv", "demo_4.csv"] {
         record("moved", source);

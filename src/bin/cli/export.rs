@@ -10,7 +10,7 @@ use skelseg::model::{Weights, onnx};
 
 use crate::destination::{Destination, starts_with};
 use crate::flags::ReadFlags;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Origin};
 use crate::{inputs, project};
 
 const ROWS_ENDING: &str = ".rows.csv";
@@ -55,15 +55,16 @@ pub fn features(args: &FeatureArgs) -> Result<()> {
             format!("{part},{},{seconds:.3}\n", track.frame_at(pose, clock).min(track.frames.end - 1))
         }));
     }
-    let name = unique_names(&[&inputs::plain(&args.file)]).concat();
+    let plain = inputs::plain(&args.file);
+    let (name, origin) = (unique_names(&[&plain]).concat(), Origin::new(&plain, &recording));
     let (ledger, matrix) = (Ledger::of(&args.out), npy::write(&values, card.features.per_frame()));
     let claim = |ending: &str, new: &[u8]| {
         ledger
             .claim(&args.out.join(format!("{name}{ending}")), "skelseg's unedited features", |old| old == new)
     };
     let (for_matrix, for_rows) = (claim(".features.npy", &matrix)?, claim(ROWS_ENDING, rows.as_bytes())?);
-    ledger.write(for_matrix, &matrix)?;
-    ledger.write(for_rows, rows.as_bytes())
+    ledger.write_result(for_matrix, &matrix, &origin)?;
+    ledger.write_result(for_rows, rows.as_bytes(), &origin)
 }
 
 /// By its header too, because rows are also an exercise.

@@ -14,6 +14,9 @@ use crate::destination::Destination;
 /// [`Origin`].
 const NAME: &str = ".skelseg-written";
 
+/// Spread over a recording, they tell it from another even if much of both is untracked.
+const SAMPLED_POINTS: usize = 500;
+
 pub struct Ledger {
     folder: PathBuf,
     /// The rest of each line, by its path.
@@ -25,7 +28,8 @@ pub struct Origin([String; 2]);
 
 impl Origin {
     pub fn new(path: &str, recording: &Recording) -> Self {
-        let sample = (recording.frames(), recording.frame(recording.frames() / 2));
+        let points = &recording.positions;
+        let sample: Vec<_> = points.iter().step_by(points.len() / SAMPLED_POINTS + 1).collect();
         Self([path, &format!("{sample:?}")].map(|text| checksum(text.as_bytes())))
     }
 }
@@ -79,8 +83,8 @@ impl Ledger {
             last.is_some_and(|sums| matches!(&sums[1..], [a, b] if *a != new[0] && *b != new[1]));
         ensure!(
             !(is_anothers && path.exists()),
-            "{} is the result of another recording with that name, so it is not overwritten; give both \
-             recordings in one command, or choose another --out",
+            "{} is the result of another recording with that name, so it is not overwritten; choose \
+             another --out, or segment both recordings in one command",
             path.display()
         );
         self.record(destination, text, new)
