@@ -2,11 +2,16 @@
 
 use crate::labels::Prediction;
 use crate::model::Card;
-use crate::skeleton::{Clock, Recording, median};
+use crate::skeleton::{Clock, Recording, quantile};
 
 /// As natural logarithms: from 0.4 to 2.5 times the examples' tempo, in changes of at least 16%.
 const WIDEST: f64 = 0.9;
 const LEAST_CHANGE: f64 = 0.15;
+
+/// An action whose tempo is further than this from the reading's may be missed. Only the outer share of
+/// the actions, which may be mistakes, is ever pushed there.
+const TOLERATED: f64 = 0.5;
+const OUTER_SHARE: f32 = 0.1;
 
 /// A longer action is often a hold, whose length says nothing of tempo.
 const LONGEST_TELLING_S: f64 = 8.0;
@@ -45,10 +50,14 @@ impl Timings {
 
     /// The tempo that they suggest, unless it is much the same as `present`.
     pub fn better_tempo(&self, present: f64) -> Option<f64> {
-        let haste = median(self.0.iter().map(|timing| (timing.expected / timing.found).ln()))?;
+        let haste =
+            |share| quantile(self.0.iter().map(|timing| (timing.expected / timing.found).ln()), share);
+        let (slow, usual, fast) = (haste(OUTER_SHARE)?, haste(0.5)?, haste(1.0 - OUTER_SHARE)?);
         // One or two actions may be mistakes, and count for less.
-        let trusted = (haste * self.0.len() as f64 / (self.0.len() + 1) as f64).clamp(-WIDEST, WIDEST);
-        ((trusted - present.ln()).abs() >= LEAST_CHANGE).then(|| trusted.exp())
+        let trusted = (usual * self.0.len() as f64 / (self.0.len() + 1) as f64).clamp(-WIDEST, WIDEST);
+        let present = present.ln();
+        let safe = trusted.clamp((fast - TOLERATED).min(present), (slow + TOLERATED).max(present));
+        ((safe - present).abs() >= LEAST_CHANGE).then(|| safe.exp())
     }
 
     /// If so, the actions were longer or shorter for another reason than tempo, as a walk may be.

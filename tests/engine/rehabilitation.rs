@@ -80,6 +80,15 @@ fn so_is_someone_three_times_as_fast_in_a_short_and_in_a_long_recording() {
 }
 
 #[test]
+fn fast_actions_are_not_lost_among_more_slow_ones() {
+    let (frames, mut example) = (DEMO[3].recording.frames(), repeated(&DEMO[3], 3));
+    let seconds = |frame: usize| (frame + 3 * frame.min(2 * frames)) as f64 / 60.0;
+    example =
+        changed(&example, |recording| recording.clock = Clock::new((0..3 * frames).map(seconds).collect()));
+    assert_f1_above(95.0, &MODEL, &[example]);
+}
+
+#[test]
 fn a_long_recording_is_read_though_nobody_is_tracked_in_most_of_it() {
     let (length, mut example) = (DEMO[3].recording.positions.len(), repeated(&DEMO[3], 30));
     example = changed(&example, |recording| recording.positions[length..].fill(MISSING));
