@@ -1,4 +1,4 @@
-//! What the suites' own scorer does not report: other speeds, confidence, and more or fewer labels.
+//! What the suites' own scorer does not report: other speeds, confidence, untaught actions, and more or fewer labels.
 //!
 //! `cargo bench --bench accuracy [-- SUITE...]`. `docs/accuracy.md` has the method and the results.
 
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use futures::executor::block_on;
 use skelseg::engine::Engine;
-use skelseg::labels::{Label, Prediction, Segment, Tally, actions};
+use skelseg::labels::{Label, Prediction, Segment, Tally, actions, class_names};
 use skelseg::protocol::{DeviceKind, Event, Model, Request, TrainOptions};
 use skelseg::skeleton::Clock;
 use skelseg::synth::Example;
@@ -108,6 +108,38 @@ fn by_labels_given(suite: &Suite, fold: &Fold) -> Result<Vec<f64>> {
     arms.map(|examples| f1(&train(examples)?, &test)).collect()
 }
 
+/// Every third class is left unlabelled, and each test action is cut out with the background beside it.
+/// In percent: the taught and the untaught ones that are mostly given to a class.
+fn cut_out(suite: &Suite, fold: &Fold) -> Result<Vec<f64>> {
+    let mut examples: Vec<Example> =
+        fold.train.iter().map(|name| suite.taught(name)).collect::<Result<_>>()?;
+    let classes = class_names(examples.iter().flat_map(|example| actions(&example.segments)));
+    let untaught: Vec<Label> = classes.into_iter().step_by(3).map(Label::Action).collect();
+    for segment in examples.iter_mut().flat_map(|example| &mut example.segments) {
+        if untaught.contains(&segment.label) {
+            segment.label = Label::Unlabelled;
+        }
+    }
+    let (model, mut taken) = (train(examples)?, [Vec::new(), Vec::new()]);
+    for name in &fold.test {
+        let Example { recording, segments, .. } = suite.truth(name)?;
+        let all: Vec<&Segment> = segments.iter().filter(|segment| segment.label.action().is_some()).collect();
+        for (index, Segment { start, end, label }) in all.iter().enumerate() {
+            let from = all[..index].last().map_or(0, |before| before.end);
+            let cut = Arc::new(
+                recording.part(from..all.get(index + 1).map_or(recording.frames(), |next| next.start)),
+            );
+            let (found, _) = tested(&model, &[Example::new(cut, Vec::new())])?.remove(0);
+            let found =
+                found.iter().map(|found| &found.segment).filter(|found| found.label.action().is_some());
+            let covered = found
+                .map(|found| (found.end + from).min(*end).saturating_sub((found.start + from).max(*start)));
+            taken[usize::from(untaught.contains(label))].push(2 * covered.sum::<usize>() > end - start);
+        }
+    }
+    Ok(taken.map(|all| 100.0 * all.iter().filter(|is| **is).count() as f64 / all.len() as f64).to_vec())
+}
+
 /// Prints each figure's mean over the folds that have it.
 fn report(name: &str, suite: &Suite, study: fn(&Suite, &Fold) -> Result<Vec<f64>>) -> Result<()> {
     let rows: Vec<Vec<f64>> = suite.folds.iter().map(|fold| study(suite, fold)).collect::<Result<_>>()?;
@@ -125,6 +157,12 @@ fn main() -> Result<()> {
     // Only these have whole routines, with names that begin with the person.
     for (name, suite) in suites.iter().filter(|(name, _)| ["precog", "utkinect"].contains(&name.as_str())) {
         report(name, suite, by_labels_given)?;
+    }
+    println!("Taught and untaught actions, cut out, that are taken for a taught one");
+    for (name, suite) in
+        suites.iter().filter(|(name, _)| ["precog", "msrc", "utd-clips"].contains(&name.as_str()))
+    {
+        report(name, suite, cut_out)?;
     }
     println!("F1@50 at the recorded speed, at half and at double; ranking by confidence");
     suites.iter().try_for_each(|(name, suite)| report(name, suite, as_they_are))
