@@ -16,7 +16,7 @@ static PARTS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let count = zip.len();
     let part = |index| {
         let (entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
-        let name = entry.name().to_owned();
+        let name = entry.name().unwrap().into_owned();
         // The weights are not looked into, and would take most of the time.
         entry
             .take(if name.ends_with(".safetensors") { 0 } else { u64::MAX })

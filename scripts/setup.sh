@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/skelseg"
 wasm=wasm32-unknown-unknown
+rust_version=$(grep '^rust-version' Cargo.toml | cut -d '"' -f 2)
+node_version=26
 bindgen_version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | tail -n 1 | cut -d '"' -f 2)
 export PATH="$cache/wasm-bindgen-$bindgen_version/bin:$cache/conda/bin:$PATH"
 
@@ -29,17 +31,17 @@ from_debian() {
   has apt-get && "${sudo[@]}" apt-get update -qq && "${sudo[@]}" apt-get install -y -qq "$@"
 }
 
+is_at_least() { printf '%s\n' "$2" "$1" | sort -V -C; }
+
 rust_is_ready() {
-  local needed
-  needed=$(grep '^rust-version' Cargo.toml | cut -d '"' -f 2)
-  has rustc && printf '%s\n' "$needed" "$(rustc --version | cut -d ' ' -f 2)" | sort -V -C &&
+  has rustc && is_at_least "$(rustc --version | cut -d ' ' -f 2)" "$rust_version" &&
     [ -d "$(rustc --print sysroot)/lib/rustlib/$wasm" ]
 }
 
 set_up_build() {
   rust_is_ready || { has rustup && rustup target add "$wasm" && rust_is_ready; } ||
-    from_conda_forge rust=1.96.0 "rust-std-$wasm=1.96.0" ||
-    fail "install a current Rust with rustup, or install micromamba, and run this again"
+    from_conda_forge "rust=$rust_version" "rust-std-$wasm=$rust_version" ||
+    fail "install Rust $rust_version or later with rustup, and run this again"
   hash -r
   has trunk || from_conda_forge trunk=0.21.14 || cargo install --locked --root "$cache/conda" trunk@0.21.14
   has wasm-opt || from_conda_forge binaryen=121 || cargo install --locked --root "$cache/conda" wasm-opt
@@ -50,7 +52,9 @@ set_up_build() {
 
 set_up_tests() {
   { cargo fmt --version && cargo clippy --version; } >/dev/null || rustup component add rustfmt clippy
-  has npm || from_conda_forge nodejs || from_debian nodejs npm || fail "install Node.js"
+  { has npm && is_at_least "$(node --print process.versions.node)" "$node_version"; } ||
+    from_conda_forge "nodejs>=$node_version" || fail "install Node.js $node_version or later"
+  hash -r
   has shellcheck || from_conda_forge shellcheck || from_debian shellcheck || fail "install ShellCheck"
   { has chromium && has chromedriver; } || from_debian chromium chromium-driver ||
     fail "put chromium and chromedriver on PATH"

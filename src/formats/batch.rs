@@ -181,7 +181,7 @@ impl<'a> Batch<'a> {
         let (mut entries, mut total) = (Vec::new(), 0u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(unreadable)?;
-            let inner = names::contained(entry.name());
+            let inner = names::contained(&entry.name().map_err(unreadable)?);
             if entry.is_file() && names::could_hold_data(&inner) {
                 total = total.saturating_add(entry.size());
                 limits::FILE_BYTES.check(entry.size()).and(limits::UNZIPPED_BYTES.check(total))?;

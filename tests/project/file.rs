@@ -32,7 +32,7 @@ fn altered(from: &str, to: &str) -> Vec<u8> {
         let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
         entry.read_to_end(&mut bytes).unwrap();
         (
-            entry.name().to_owned(),
+            entry.name().unwrap().into_owned(),
             str::from_utf8(&bytes).map_or(bytes.clone(), |text| text.replace(from, to).into()),
         )
     };

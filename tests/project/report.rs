@@ -47,11 +47,9 @@ fn the_figure_is_drawn_to_scale_and_names_stay_text() {
     let (mut reader, mut widths) = (quick_xml::Reader::from_str(&svg), Vec::new());
     loop {
         match reader.read_event().unwrap() {
-            Event::Start(tag) => assert!([&b"svg"[..], b"defs", b"pattern", b"text"].contains(&tag.name().0)),
+            Event::Start(tag) => assert!(["svg", "defs", "pattern", "text"].contains(&tag.name().0)),
             Event::Empty(tag) => {
-                let value = |name: &str| {
-                    String::from_utf8(tag.try_get_attribute(name).unwrap().unwrap().value.into()).unwrap()
-                };
+                let value = |name: &str| tag.try_get_attribute(name).unwrap().unwrap().value.into_owned();
                 widths.extend((value("fill") == "#77aadd").then(|| value("width").parse::<f64>().unwrap()));
             }
             Event::Eof => break,

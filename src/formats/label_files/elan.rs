@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-use quick_xml::Reader;
 use quick_xml::escape::{escape, resolve_predefined_entity};
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
 use super::{Counting, LabelFile, Mark};
 use crate::formats::{FormatError, Result, limits};
@@ -37,7 +37,7 @@ struct Document {
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> quick_xml::Result<String> {
-    let value = tag.try_get_attribute(name)?.map(|found| found.decode_and_unescape_value(tag.decoder()));
+    let value = tag.try_get_attribute(name)?.map(|found| found.normalized_value(XmlVersion::Implicit1_0));
     Ok(value.transpose()?.unwrap_or_default().into_owned())
 }
 
@@ -51,11 +51,11 @@ fn parse(text: &[u8], document: &mut Document, line: &mut usize) -> quick_xml::R
         let value =
             document.annotations.last_mut().filter(|_| in_value).map(|annotation| &mut annotation.value);
         match (event?, value) {
-            (Event::Start(tag), _) if tag.name().as_ref() == b"ANNOTATION_VALUE" => in_value = true,
+            (Event::Start(tag), _) if tag.name().as_ref() == "ANNOTATION_VALUE" => in_value = true,
             (Event::Start(tag) | Event::Empty(tag), _) => match tag.name().as_ref() {
-                b"ANNOTATION_DOCUMENT" => document.is_elan = true,
-                b"TIER" => tier = attribute(&tag, "TIER_ID")?,
-                b"TIME_SLOT" => {
+                "ANNOTATION_DOCUMENT" => document.is_elan = true,
+                "TIER" => tier = attribute(&tag, "TIER_ID")?,
+                "TIME_SLOT" => {
                     let time = attribute(&tag, "TIME_VALUE")?.parse::<u64>().ok();
                     document.times.extend(
                         time.map(|time| time as f64)
@@ -63,7 +63,7 @@ fn parse(text: &[u8], document: &mut Document, line: &mut usize) -> quick_xml::R
                             .map(|(time, id)| (id, time)),
                     );
                 }
-                b"ALIGNABLE_ANNOTATION" | b"REF_ANNOTATION" => {
+                "ALIGNABLE_ANNOTATION" | "REF_ANNOTATION" => {
                     let slots = [attribute(&tag, "TIME_SLOT_REF1")?, attribute(&tag, "TIME_SLOT_REF2")?];
                     let (tier, parent) = (tier.clone(), attribute(&tag, "ANNOTATION_REF")?);
                     document.ids.insert(attribute(&tag, "ANNOTATION_ID")?, document.annotations.len());
@@ -77,13 +77,13 @@ fn parse(text: &[u8], document: &mut Document, line: &mut usize) -> quick_xml::R
                 }
                 _ => {}
             },
-            (Event::Text(text), Some(value)) => *value += &text.decode()?,
-            (Event::CData(text), Some(value)) => *value += &text.decode()?,
+            (Event::Text(text), Some(value)) => *value += &text.xml10_content(),
+            (Event::CData(text), Some(value)) => *value += &text.xml10_content(),
             (Event::GeneralRef(name), Some(value)) => match name.resolve_char_ref()? {
                 Some(letter) => value.push(letter),
-                None => *value += resolve_predefined_entity(&name.decode()?).unwrap_or_default(),
+                None => *value += resolve_predefined_entity(&name).unwrap_or_default(),
             },
-            (Event::End(tag), _) if tag.name().as_ref() == b"ANNOTATION_DOCUMENT" => return Ok(()),
+            (Event::End(tag), _) if tag.name().as_ref() == "ANNOTATION_DOCUMENT" => return Ok(()),
             (Event::End(_), _) => in_value = false,
             (Event::Eof, _) if document.is_elan => {
                 return Err(
