@@ -64,6 +64,10 @@ fn composed(text: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
 
+// Cargo cannot leave a dependency out for one feature, and would call it unused.
+#[cfg(all(target_arch = "wasm32", feature = "web"))]
+use unicode_normalization as _;
+
 /// The browser has Unicode's tables already, and they would be a tenth of the page's download.
 #[cfg(all(target_arch = "wasm32", feature = "web"))]
 fn composed(text: &str) -> String {
