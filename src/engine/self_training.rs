@@ -1,4 +1,4 @@
-//! Lets a half-trained model label the user's other recordings, so that it meets the people in them.
+//! Lets a mostly trained model label the user's other recordings, so that it meets the people in them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use crate::protocol::Event;
 use crate::skeleton::{Recording, quantile};
 use crate::synth::Example;
 
-/// The shares of the steps after which the labels are made afresh.
-const ROUNDS: [f64; 2] = [0.5, 0.7];
+/// The shares of the steps after which the labels are made afresh. Earlier guesses can do harm.
+const ROUNDS: [f64; 2] = [0.7, 0.9];
 
 /// A guess is kept if it is among this share of its label's surest, and at least this sure. Background
 /// is kept too, or untaught movement would drift into the nearest class.
