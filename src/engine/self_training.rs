@@ -1,4 +1,4 @@
-//! Lets a mostly trained model label the user's other recordings, so that it meets the people in them.
+//! Lets a partly trained model label the user's other recordings, so that it meets the people in them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,8 +12,10 @@ use crate::protocol::Event;
 use crate::skeleton::{Recording, quantile};
 use crate::synth::Example;
 
-/// The shares of the steps after which the labels are made afresh. Earlier guesses can do harm.
-const ROUNDS: [f64; 2] = [0.7, 0.9];
+/// The shares of the steps after which the labels are made afresh. An order keeps early labels right,
+/// while early guesses can do harm.
+const ROUNDS_WITH_ORDERS: [f64; 2] = [0.5, 0.7];
+const ROUNDS_OF_GUESSES: [f64; 2] = [0.7, 0.9];
 
 /// A guess is kept if it is among this share of its label's surest, and at least this sure. Background
 /// is kept too, or untaught movement would drift into the nearest class.
@@ -62,8 +64,9 @@ impl Pupils {
 
     /// Whether they are to be labelled once `done` of `steps` are done.
     pub fn are_due(&self, done: usize, steps: usize) -> bool {
+        let rounds = if self.ordered.is_empty() { ROUNDS_OF_GUESSES } else { ROUNDS_WITH_ORDERS };
         self.ordered.len() + self.unlabelled.len() > 0
-            && ROUNDS.iter().any(|share| (share * steps as f64) as usize == done)
+            && rounds.iter().any(|share| (share * steps as f64) as usize == done)
     }
 
     /// None if the host asks to stop. An order that does not fit its recording is reported and dropped.
