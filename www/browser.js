@@ -3,6 +3,13 @@
 /** Chromium's canvases end at 32,767 pixels a side, and others' sooner. */
 const MOST_PIXELS = 16_000;
 
+/** A module whose one function has a fused multiply-add. */
+const RELAXED_SIMD_MODULE = `\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x13\x01\x11\0${"\x41\0\xfd\x0f".repeat(3)}\xfd\x85\x02\x0b`;
+
+export function hasRelaxedSimd() {
+  return WebAssembly.validate(Uint8Array.from(RELAXED_SIMD_MODULE, (letter) => letter.charCodeAt(0)));
+}
+
 /** Lets the browser draw and take input. Unlike a timer, it is not slowed in a hidden tab. */
 export function pause() {
   const { port1, port2 } = new MessageChannel();

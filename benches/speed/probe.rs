@@ -104,8 +104,9 @@ pub fn frames_in(file: &[u8]) -> usize {
 /// The inner loop of a matrix product at its best, on values in the nearest cache. Returns its operations.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen]
+#[target_feature(enable = "relaxed-simd")]
 pub fn peak_flops() -> f64 {
-    use std::arch::wasm32::{f32x4_add, f32x4_mul, f32x4_splat};
+    use std::arch::wasm32::{f32x4_relaxed_madd, f32x4_splat};
     use std::hint::black_box;
 
     const ROUNDS: usize = 30_000;
@@ -113,7 +114,7 @@ pub fn peak_flops() -> f64 {
     let (factors, mut sums) = ([[f32x4_splat(0.5); 6]; DEPTH], [f32x4_splat(0.0); 8]);
     for _ in 0..ROUNDS {
         for row in black_box(&factors) {
-            sums = std::array::from_fn(|at| f32x4_add(sums[at], f32x4_mul(row[at % 2], row[2 + at / 2])));
+            sums = std::array::from_fn(|at| f32x4_relaxed_madd(row[at % 2], row[2 + at / 2], sums[at]));
         }
     }
     black_box(sums);

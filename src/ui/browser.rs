@@ -15,6 +15,8 @@ const BREATH_MS: f64 = 8.0;
 #[wasm_bindgen(module = "/www/browser.js")]
 extern "C" {
     async fn pause();
+    #[wasm_bindgen(js_name = hasRelaxedSimd)]
+    pub fn has_relaxed_simd() -> bool;
     #[wasm_bindgen(catch)]
     pub async fn rasterise(svg: &Blob) -> Result<JsValue, JsValue>;
     pub fn reveal(element: &Element);

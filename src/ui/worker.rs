@@ -8,7 +8,7 @@ use futures::lock::Mutex;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, MessageEvent};
 
-use super::browser::{keep_offline, start_worker};
+use super::browser::{has_relaxed_simd, keep_offline, start_worker};
 use crate::protocol::{DeviceKind, Reply, ToWorker, wire};
 
 /// A reply, and the blobs that came with it.
@@ -61,7 +61,17 @@ impl Worker {
         if replies.is_some() {
             return Ok(());
         }
-        let name = if self.device == DeviceKind::Gpu { "gpu_worker" } else { "cpu_worker" };
+        if self.device == DeviceKind::Gpu {
+            return self.launch("gpu_worker", replies).await;
+        }
+        // A browser that has just gained relaxed SIMD may have only the other engine to work offline with.
+        if has_relaxed_simd() && self.launch("relaxed_worker", replies).await.is_ok() {
+            return Ok(());
+        }
+        self.launch("cpu_worker", replies).await
+    }
+
+    async fn launch(&self, name: &str, replies: &mut Replies) -> Result<(), String> {
         let worker = start_worker(name).map_err(|_| "this browser would not start the engine".to_owned())?;
         let (sender, receiver) = unbounded();
         let failures = sender.clone();

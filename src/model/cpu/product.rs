@@ -63,7 +63,11 @@ struct Product<'a> {
 }
 
 impl Product<'_> {
-    #[inline(always)]
+    #[cfg_attr(
+        all(target_arch = "wasm32", feature = "relaxed-simd"),
+        target_feature(enable = "relaxed-simd")
+    )]
+    #[cfg_attr(not(all(target_arch = "wasm32", feature = "relaxed-simd")), inline(always))]
     fn add<S: Simd>(mut self) {
         let (lanes, [rows, _], [_, columns]) = (f32::lanes::<S>(), self.left.shape, self.right.shape);
         assert!((rows - 1) * self.stride + columns <= self.sum.len());
@@ -125,7 +129,7 @@ impl Product<'_> {
                 for row in 0..ROWS {
                     let ours: Vector<S, f32> = left.add(row * down).read().splat();
                     for vector in 0..VECTORS {
-                        tile[row][vector] = ours.mul_add(theirs[vector], tile[row][vector]);
+                        tile[row][vector] = mul_add(ours, theirs[vector], tile[row][vector]);
                     }
                 }
                 (left, right) = (left.wrapping_add(across), right.wrapping_add(self.right.strides[0]));
@@ -136,6 +140,18 @@ impl Product<'_> {
                 }
             }
         }
+    }
+}
+
+/// macerator fuses these in WebAssembly only if every crate is built anew for it.
+#[inline(always)]
+fn mul_add<S: Simd>(a: Vector<S, f32>, b: Vector<S, f32>, c: Vector<S, f32>) -> Vector<S, f32> {
+    cfg_select! {
+        all(target_arch = "wasm32", feature = "relaxed-simd") => {
+            use bytemuck::cast;
+            cast(std::arch::wasm32::f32x4_relaxed_madd(cast(a), cast(b), cast(c)))
+        }
+        _ => a.mul_add(b, c),
     }
 }
 

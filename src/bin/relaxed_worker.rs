@@ -1,0 +1,3 @@
+fn main() {
+    skelseg::engine::worker::serve(skelseg::protocol::DeviceKind::Cpu);
+}
