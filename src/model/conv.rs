@@ -51,9 +51,14 @@ impl Conv {
 
     /// Temporal, with taps `shift` rows apart: `[rows, channels]` to the same.
     pub fn forward_dilated(&self, x: Tensor<2>, shift: usize) -> Tensor<2> {
-        let conv = if cpu::holds(&x) { fused } else { plain };
-        conv(x, self.weight.val(), self.bias.val(), shift, self.activation)
+        fused(x, self.weight.val(), self.bias.val(), shift, self.activation)
     }
+}
+
+/// Burn's own would have the GPU compile large kernels for each shape.
+pub fn product(left: Tensor<2>, right: Tensor<2>) -> Tensor<2> {
+    let no_bias = Tensor::zeros([1, right.dims()[1]], &right.device());
+    fused(left, right, no_bias, 0, Activation::None)
 }
 
 fn fused(
@@ -63,6 +68,10 @@ fn fused(
     shift: usize,
     activation: Activation,
 ) -> Tensor<2> {
+    #[cfg(feature = "gpu")]
+    if !cpu::holds(&x) {
+        return super::gpu::conv([x, weight, bias], shift, activation);
+    }
     if shift > 0 && cpu::suits_winograd(x.dims(), shift) {
         return cpu::winograd([x, weight, bias], shift, activation);
     }
@@ -71,26 +80,26 @@ fn fused(
     cpu::conv(x, weight, bias, taps.collect(), activation)
 }
 
-fn plain(
-    mut x: Tensor<2>,
-    weight: Tensor<2>,
-    bias: Tensor<2>,
-    shift: usize,
-    activation: Activation,
-) -> Tensor<2> {
-    if shift > 0 {
-        let [rows, channels] = x.dims();
-        let shift = shift.min(rows);
-        let zeros = Tensor::zeros([shift, channels], &x.device());
-        let padded = Tensor::cat(vec![zeros.clone(), x.clone(), zeros], 0);
-        x = Tensor::cat(vec![padded.clone().narrow(0, 0, rows), x, padded.narrow(0, 2 * shift, rows)], 1);
-    }
-    activation.of(x.matmul(weight) + bias)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn plain(
+        mut x: Tensor<2>,
+        weight: Tensor<2>,
+        bias: Tensor<2>,
+        shift: usize,
+        activation: Activation,
+    ) -> Tensor<2> {
+        if shift > 0 {
+            let [rows, channels] = x.dims();
+            let shift = shift.min(rows);
+            let zeros = Tensor::zeros([shift, channels], &x.device());
+            let padded = Tensor::cat(vec![zeros.clone(), x.clone(), zeros], 0);
+            x = Tensor::cat(vec![padded.clone().narrow(0, 0, rows), x, padded.narrow(0, 2 * shift, rows)], 1);
+        }
+        activation.of(x.matmul(weight) + bias)
+    }
 
     #[test]
     fn each_row_sees_its_neighbours_in_time() {

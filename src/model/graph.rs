@@ -2,7 +2,7 @@ use burn::module::Param;
 use burn::prelude::*;
 
 use super::Init;
-use super::conv::{Activation, Conv};
+use super::conv::{Activation, Conv, product};
 use super::cpu::{self, Tap};
 use crate::skeleton::{BODY_JOINTS, PARENTS};
 
@@ -33,8 +33,11 @@ impl GraphConv {
 
 fn plain(x: Tensor<2>, weights: Tensor<2>, mix: &Conv) -> Tensor<2> {
     let [rows, inputs] = x.dims();
-    let heard = weights.unsqueeze::<3>().matmul(x.reshape([rows / BODY_JOINTS, BODY_JOINTS, inputs]));
-    mix.forward(heard.reshape([rows, PARTITIONS * inputs]))
+    let frames = rows / BODY_JOINTS;
+    let by_channel =
+        x.reshape([frames, BODY_JOINTS, inputs]).transpose().reshape([frames * inputs, BODY_JOINTS]);
+    let heard = product(by_channel, weights.transpose()).reshape([frames, inputs, BODY_JOINTS * PARTITIONS]);
+    mix.forward(heard.transpose().reshape([rows, PARTITIONS * inputs]))
 }
 
 /// Only one entry in twenty of `weights` is an edge. Each edge becomes a tap: its partition's matrix, scaled.

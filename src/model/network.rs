@@ -1,5 +1,4 @@
 use burn::prelude::*;
-use burn::tensor::activation::log_softmax;
 
 use super::conv::{Activation, Conv};
 use super::encoder::Encoder;
@@ -76,6 +75,10 @@ impl Stage {
 
     fn predict(&self, x: Tensor<2>) -> Tensor<2> {
         let scores = self.to_states.forward(x);
-        if cpu::holds(&scores) { cpu::log_softmax(scores) } else { log_softmax(scores, 1) }
+        #[cfg(feature = "gpu")]
+        if !cpu::holds(&scores) {
+            return super::gpu::log_softmax(scores);
+        }
+        cpu::log_softmax(scores)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use burn::module::{ModuleMapper, ModuleVisitor, Param};
+use burn::module::{ModuleMapper, ModuleVisitor, Param, ParamId};
 use burn::prelude::*;
 use burn::tensor::{Gradients, TensorReadError};
 
@@ -16,6 +16,14 @@ pub struct Matrix {
 /// Named as a module's fields are: `first.layers.0.dilated.weight`.
 pub type Tensors = BTreeMap<String, Matrix>;
 
+pub struct Listed {
+    pub name: String,
+    pub id: ParamId,
+    /// Not so for a running mean.
+    pub is_learned: bool,
+    pub values: Tensor<2>,
+}
+
 /// Asynchronous, because a browser cannot wait for its GPU.
 pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, TensorReadError> {
     Ok(tensor.into_data_async().await?.as_slice::<f32>()?.to_vec())
@@ -23,17 +31,27 @@ pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, Te
 
 /// Moves any module's parameters to and from ordinary memory.
 pub trait Parameters: Module {
-    fn tensors(&self) -> impl Future<Output = Result<Tensors, TensorReadError>> {
+    /// All of ours are matrices.
+    fn parameters(&self) -> Vec<Listed> {
         let mut lister = Lister::default();
-        self.valid().visit(&mut lister);
+        self.visit(&mut lister);
+        lister.found
+    }
+
+    fn tensors(&self) -> impl Future<Output = Result<Tensors, TensorReadError>> {
+        let found = self.parameters();
         async {
             // One read for all: each costs a round trip to the GPU.
-            let flat = lister.found.iter().map(|(_, _, values)| values.clone()).collect();
-            let mut values = read_back(Tensor::cat(flat, 0)).await?.into_iter();
-            let matrix = |(name, shape, _): (String, Vec<usize>, _)| {
-                (name, Matrix { values: values.by_ref().take(shape.iter().product()).collect(), shape })
+            let flat = found.iter().map(|listed| listed.values.clone().flatten(0, 1)).collect();
+            let mut values = read_back(Tensor::<1>::cat(flat, 0)).await?.into_iter();
+            let matrix = |listed: Listed| {
+                let shape = listed.values.dims().to_vec();
+                (
+                    listed.name,
+                    Matrix { values: values.by_ref().take(shape.iter().product()).collect(), shape },
+                )
             };
-            Ok(lister.found.into_iter().map(matrix).collect())
+            Ok(found.into_iter().map(matrix).collect())
         }
     }
 
@@ -69,7 +87,7 @@ impl Path {
 #[derive(Default)]
 struct Lister {
     path: Path,
-    found: Vec<(String, Vec<usize>, Tensor<1>)>,
+    found: Vec<Listed>,
 }
 
 impl ModuleVisitor for Lister {
@@ -82,8 +100,10 @@ impl ModuleVisitor for Lister {
     }
 
     fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
-        let value = param.val();
-        self.found.push((self.path.name(), value.dims().to_vec(), value.flatten(0, D - 1)));
+        let (name, value) = (self.path.name(), param.val());
+        let is_learned = value.is_require_grad();
+        let values = value.without_autodiff().flatten(1, D - 1);
+        self.found.push(Listed { name, id: param.id, is_learned, values });
     }
 }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod corpus;
 mod feed;
+mod flat;
 mod optimiser;
 mod pretrainer;
 mod recipe;

@@ -3,11 +3,11 @@
 //! Each step performs a new task twice, with much more variation than a user's examples get. The frames
 //! of each performance must then be classified by the other's mean embedding of each state.
 
-use burn::optim::{GradientsParams, ModuleOptimizer};
 use burn::prelude::*;
 use burn::tensor::activation::log_softmax;
 use rand::SeedableRng;
 
+use super::optimiser::Optimiser;
 use super::{Batch, Corpus, Recipe};
 use crate::model::{Base, Init, unit_rows};
 use crate::protocol::{Preset, TrainOptions};
@@ -23,7 +23,7 @@ pub struct Pretrainer {
     corpus: Corpus,
     recipe: Recipe,
     steps_done: usize,
-    optimiser: ModuleOptimizer,
+    optimiser: Optimiser,
     random: Random,
     device: Device,
 }
@@ -39,9 +39,10 @@ impl Pretrainer {
             ..Recipe::of(Preset::Small)
         };
         let device = device.clone().autodiff();
+        let base = Base::new(Base::SHAPE, recipe.features, &mut Init::new(0, &device));
         Self {
-            base: Base::new(Base::SHAPE, recipe.features, &mut Init::new(0, &device)),
-            optimiser: recipe.optimiser.init(recipe.weight_decay, &device),
+            optimiser: Optimiser::new(recipe.optimiser, recipe.weight_decay, &base),
+            base,
             random: Random::seed_from_u64(0),
             steps_done: 0,
             corpus,
@@ -68,9 +69,8 @@ impl Pretrainer {
             Tensor::<2>::from_data(TensorData::new(shown, [2 * FRAMES, states.count()]), &self.device)
         });
         let loss = loss(&embeddings, &first, &second) + loss(&embeddings, &second, &first);
-        let gradients = GradientsParams::from_grads(loss.backward(), &self.base);
-        self.base =
-            self.optimiser.step(self.recipe.learning_rate(self.steps_done), self.base.clone(), gradients);
+        let rate = self.recipe.learning_rate(self.steps_done);
+        self.base = self.optimiser.step(rate, self.base.clone(), loss.backward());
         self.steps_done += 1;
         Ok(loss.without_autodiff())
     }

@@ -1,6 +1,6 @@
 //! Every setting of the two presets.
 
-use super::optimiser::Optimiser;
+use super::optimiser::Rule;
 use crate::decode::Habits;
 use crate::features::FeatureSet;
 use crate::model::{Architecture, Card, EncoderShape, LossWeights, StageShape};
@@ -28,7 +28,7 @@ pub struct Recipe {
     pub loss: LossWeights,
     pub dropout: f32,
     pub weight_decay: f32,
-    pub(super) optimiser: Optimiser,
+    pub(super) optimiser: Rule,
     pub(super) peak_learning_rate: f64,
     pub(super) annealed: bool,
 }
@@ -56,7 +56,7 @@ impl Recipe {
                 loss: LossWeights { smoothing: 0.05, ctc: 0.0005 },
                 dropout: 0.0,
                 weight_decay: 0.05,
-                optimiser: Optimiser::Muon,
+                optimiser: Rule::Muon,
                 peak_learning_rate: 0.006,
                 annealed: true,
             },
@@ -81,7 +81,7 @@ impl Recipe {
                 loss: LossWeights { smoothing: 0.15, ctc: 0.0005 },
                 dropout: 0.5,
                 weight_decay: 0.0,
-                optimiser: Optimiser::AdamW,
+                optimiser: Rule::AdamW,
                 peak_learning_rate: 0.0005,
                 annealed: false,
             },

@@ -1,9 +1,9 @@
-use burn::optim::{GradientsParams, ModuleOptimizer};
 use burn::prelude::*;
 use burn::tensor::TensorReadError;
 use rand::SeedableRng;
 
 use super::feed::Feed;
+use super::optimiser::Optimiser;
 use super::transfer::inherit;
 use super::{Care, Recipe, Windows};
 use crate::decode::Habits;
@@ -42,7 +42,7 @@ pub struct Learner {
     pub network: MsGcn,
     pub steps_done: usize,
     recipe: Recipe,
-    optimiser: ModuleOptimizer,
+    optimiser: Optimiser,
     /// For dropout.
     random: Random,
     device: Device,
@@ -53,9 +53,8 @@ impl Learner {
     pub fn learn(&mut self, windows: Windows) -> Tensor<1> {
         let training = Training { dropout: self.recipe.dropout, random: &mut self.random };
         let loss = windows.on(&self.device).loss(&self.network, self.recipe.loss, training);
-        let gradients = GradientsParams::from_grads(loss.backward(), &self.network);
-        self.network =
-            self.optimiser.step(self.recipe.learning_rate(self.steps_done), self.network.clone(), gradients);
+        let rate = self.recipe.learning_rate(self.steps_done);
+        self.network = self.optimiser.step(rate, self.network.clone(), loss.backward());
         self.steps_done += 1;
         loss.without_autodiff()
     }
@@ -101,8 +100,8 @@ impl Trainer {
             inherit(&mut tensors, &card, old);
             network = network.with_tensors(&tensors).map_err(WeightsError::Tensor)?;
         }
-        let (optimiser, random) =
-            (recipe.optimiser.init(recipe.weight_decay, &device), Random::seed_from_u64(options.seed).fork());
+        let optimiser = Optimiser::new(recipe.optimiser, recipe.weight_decay, &network);
+        let random = Random::seed_from_u64(options.seed).fork();
         let learner = Learner { network, steps_done: 0, recipe, optimiser, random, device };
         let mut feed = Feed::new(library, recipe, options.seed);
         Ok(Self { next: feed.windows(&card), recipe, card, learner, base, feed })

@@ -1,14 +1,12 @@
-//! Lets a pair of functions over slices be a differentiable Burn operation.
+//! Lets a pair of functions over slices be an operation.
 
 use std::fmt::Debug;
 
-use burn::backend::autodiff::checkpoint::base::Checkpointer;
-use burn::backend::autodiff::checkpoint::strategy::NoCheckpointing;
-use burn::backend::autodiff::grads::Gradients;
-use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
 use burn::backend::flex::FlexTensor;
-use burn::backend::{Autodiff, Flex, TensorMetadata};
+use burn::backend::{Flex, TensorMetadata};
 use burn::prelude::*;
+
+use crate::model::operation::{Operation, run};
 
 /// Matrices are row-major.
 pub trait Kernel<const INPUTS: usize>: Debug + Send + 'static {
@@ -31,54 +29,45 @@ pub fn is_cpu(device: &Device) -> bool {
 }
 
 /// Whether `tensor` is on the CPU device.
-pub fn holds(tensor: &Tensor<2>) -> bool {
+pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
     is_cpu(&tensor.device())
 }
 
 /// Of a tensor that the CPU [`holds`], ready to be a [`slice`].
-pub fn values(tensor: &Tensor<2>) -> FlexTensor {
-    tensor.clone().without_autodiff().try_into_primitive::<Flex>().expect("on the CPU").to_contiguous()
+pub fn values<const D: usize>(tensor: &Tensor<D>) -> FlexTensor {
+    let values = tensor.clone().without_autodiff().try_into_primitive::<Flex>().expect("on the CPU");
+    // Part of a larger tensor would be copied.
+    if values.is_contiguous() { values } else { values.to_contiguous() }
 }
 
 /// Runs `kernel` on tensors that the CPU [`holds`], for an output of `shape`.
-pub fn apply<K: Kernel<N>, const N: usize>(
-    mut kernel: K,
-    inputs: [Tensor<2>; N],
-    shape: [usize; 2],
-) -> Tensor<2> {
-    let values = inputs.each_ref().map(values);
-    let output = tensor(kernel.forward(values.each_ref().map(slice)), shape.into());
-    if !inputs.iter().any(Tensor::is_autodiff) {
-        return Tensor::from_primitive::<Flex>(output);
-    }
-    let tracked =
-        |input: Tensor<2>| input.autodiff().try_into_primitive::<Autodiff<Flex>>().expect("on the CPU");
-    let nodes = inputs.map(|input| tracked(input).node());
-    let output = match Step(kernel).prepare::<NoCheckpointing>(nodes).compute_bound().stateful() {
-        OpsKind::Tracked(step) => step.finish((values, output.clone()), output),
-        OpsKind::UnTracked(step) => step.finish(output),
-    };
-    Tensor::from_primitive::<Autodiff<Flex>>(output)
+pub fn apply<const N: usize>(kernel: impl Kernel<N>, inputs: [Tensor<2>; N], shape: [usize; 2]) -> Tensor<2> {
+    run(OnSlices { kernel, shape }, inputs, values)
 }
 
 #[derive(Debug)]
-struct Step<K>(K);
+struct OnSlices<K> {
+    kernel: K,
+    shape: [usize; 2],
+}
 
-impl<K: Kernel<N>, const N: usize> Backward<Flex, N> for Step<K> {
-    /// The inputs, and the output.
-    type State = ([FlexTensor; N], FlexTensor);
+impl<K: Kernel<N>, const N: usize> Operation<Flex, N> for OnSlices<K> {
+    fn forward(&mut self, inputs: &[FlexTensor; N]) -> FlexTensor {
+        tensor(self.kernel.forward(inputs.each_ref().map(slice)), self.shape.into())
+    }
 
-    fn backward(self, ops: Ops<Self::State, N>, gradients: &mut Gradients, _: &mut Checkpointer) {
-        let (inputs, output) = &ops.state;
-        let mut gradient = gradients.consume::<Flex>(&ops.node).into_data();
+    fn backward(
+        &self,
+        inputs: &[FlexTensor; N],
+        output: &FlexTensor,
+        gradient: FlexTensor,
+        wanted: bool,
+    ) -> [Option<FlexTensor>; N] {
+        let mut gradient = gradient.into_data();
         let gradient = gradient.as_mut_slice().expect("32-bit floats");
-        let results =
-            self.0.backward(inputs.each_ref().map(slice), slice(output), gradient, ops.parents[0].is_some());
-        for ((parent, input), result) in ops.parents.into_iter().zip(inputs).zip(results) {
-            if let Some(parent) = parent {
-                gradients.register::<Flex>(parent.id, tensor(result, input.shape()));
-            }
-        }
+        let results = self.kernel.backward(inputs.each_ref().map(slice), slice(output), gradient, wanted);
+        let mut shapes = inputs.iter().map(FlexTensor::shape);
+        results.map(|result| shapes.next().filter(|_| !result.is_empty()).map(|shape| tensor(result, shape)))
     }
 }
 

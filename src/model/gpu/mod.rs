@@ -1,0 +1,32 @@
+//! Hand-written operations for the GPU. The networks are so small that a step's time goes on launching kernels,
+//! and a first step's on compiling them. So each of these does much in one launch, and takes its sizes as
+//! arguments. `tests/webgpu.rs` holds them equal to the CPU's.
+
+mod conv;
+mod orthogonalise;
+mod product;
+mod softmax;
+
+use burn::backend::Cube;
+use burn::prelude::*;
+use burn_cubecl::cubecl::prelude::BufferArg;
+use burn_cubecl::kernel::into_contiguous;
+use burn_cubecl::ops::numeric::empty_device_contiguous_dtype;
+use burn_cubecl::tensor::CubeTensor;
+pub use conv::conv;
+pub use orthogonalise::orthogonalised;
+pub use softmax::log_softmax;
+
+/// Of a tensor on the GPU, row-major.
+fn values<const D: usize>(tensor: &Tensor<D>) -> CubeTensor {
+    into_contiguous(tensor.clone().without_autodiff().try_into_primitive::<Cube>().expect("on the GPU"))
+}
+
+/// Holds anything until a kernel writes to it.
+fn empty_beside(other: &CubeTensor, shape: impl Into<Shape>) -> CubeTensor {
+    empty_device_contiguous_dtype(other.client.clone(), other.device.clone(), shape.into(), other.dtype)
+}
+
+fn buffer(tensor: &CubeTensor) -> BufferArg {
+    tensor.clone().into_buffer_arg()
+}
