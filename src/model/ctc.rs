@@ -1,16 +1,12 @@
 //! Connectionist temporal classification, with background as the blank.
 
 use burn::prelude::*;
-use burn::tensor::module::ctc_loss;
 
 use super::cpu;
 use crate::decode::States;
 
-/// Transcripts are padded to a multiple of this, so that the GPU meets few shapes.
-const WIDTH_STEP: usize = 32;
-
 /// For each window, its real frames and the order of its states, without background.
-pub struct Transcripts(Vec<(usize, Vec<usize>)>);
+pub struct Transcripts(pub(super) Vec<(usize, Vec<usize>)>);
 
 impl Transcripts {
     pub fn new(windows: &[Vec<usize>]) -> Self {
@@ -23,36 +19,22 @@ impl Transcripts {
         Self(windows.iter().map(transcript).collect())
     }
 
-    /// The mean over windows of each transcript's negative log-likelihood. `logs` is `[rows, states]`.
+    /// The mean over windows of each transcript's negative log-likelihood. `logs` is `[rows, states]`, on the CPU.
     pub fn loss(&self, logs: Tensor<2>) -> Tensor<1> {
-        if cpu::holds(&logs) { cpu::ctc(logs, self.0.clone()).mean() } else { self.burn_loss(logs) }
+        cpu::ctc(logs, self.0.clone()).mean()
     }
+}
 
-    /// One kernel on the GPU, but a loop of tensor operations per frame on the CPU.
-    fn burn_loss(&self, logs: Tensor<2>) -> Tensor<1> {
-        let (device, [rows, states], windows) = (logs.device(), logs.dims(), self.0.len());
-        let width =
-            self.0.iter().fold(1, |width, (_, order)| order.len().max(width)).next_multiple_of(WIDTH_STEP);
-        let integers = |values: Vec<usize>| {
-            let values: Vec<i32> = values.iter().map(|value| *value as i32).collect();
-            Tensor::<1, Int>::from_data(values.as_slice(), &device)
-        };
-        let padded =
-            self.0.iter().flat_map(|(_, order)| (0..width).map(|at| order.get(at).copied().unwrap_or(0)));
-        ctc_loss(
-            logs.reshape([rows / windows, windows, states]),
-            integers(padded.collect()).reshape([windows, width]),
-            integers(self.0.iter().map(|(frames, _)| *frames).collect()),
-            integers(self.0.iter().map(|(_, order)| order.len()).collect()),
-            States::BACKGROUND,
-        )
-        .mean()
-    }
+/// The states that a path may pass through: those of `transcript`, with background around each.
+pub fn path_of(transcript: &[usize]) -> Vec<usize> {
+    let rest = transcript.iter().flat_map(|state| [*state, States::BACKGROUND]);
+    [States::BACKGROUND].into_iter().chain(rest).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use burn::tensor::activation::log_softmax;
+    use burn::tensor::module::ctc_loss;
 
     use super::*;
     use crate::model::Init;
@@ -93,9 +75,15 @@ mod tests {
     fn the_cpu_kernel_matches_burns_own() {
         let transcripts = Transcripts::new(&[vec![1, 1, 0, 1, 2, 2, 0, 0], vec![0, 2, 2, 1, 1]]);
         let logs = |scores: Tensor<2>| log_softmax(scores * 3.0, 1);
+        let burns = |logs: Tensor<2>| {
+            let device = logs.device();
+            let orders = Tensor::from_data([[1, 1, 2], [2, 1, 0]], &device);
+            let [frames, lengths] = [[8, 5], [3, 2]].map(|sizes| Tensor::from_data(sizes, &device));
+            ctc_loss(logs.reshape([8, 2, STATES]), orders, frames, lengths, States::BACKGROUND).mean()
+        };
         cpu::assert_same(
             [[16, STATES]],
-            [&|[x]| transcripts.loss(logs(x)).unsqueeze(), &|[x]| transcripts.burn_loss(logs(x)).unsqueeze()],
+            [&|[x]| transcripts.loss(logs(x)).unsqueeze(), &|[x]| burns(logs(x)).unsqueeze()],
         );
     }
 }

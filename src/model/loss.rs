@@ -5,7 +5,7 @@ use burn::prelude::*;
 use super::ctc::Transcripts;
 
 /// A jump in log-probability beyond this is a real boundary, and costs no more.
-const SMOOTHING_LIMIT: f32 = 4.0;
+pub(super) const SMOOTHING_LIMIT: f32 = 4.0;
 
 /// Factors on the terms beside cross-entropy.
 #[derive(Clone, Copy, Debug)]
@@ -18,10 +18,10 @@ pub struct LossWeights {
 pub struct Targets {
     windows: usize,
     /// `[rows, states]`: each real frame's share of the mean, at its true state.
-    shares: Tensor<2>,
-    /// `[rows - windows, 1]`: the same for each pair of neighbouring real frames.
-    pair_shares: Option<Tensor<2>>,
-    transcripts: Transcripts,
+    pub(super) shares: Tensor<2>,
+    /// `[rows, 1]`: the same for each pair of neighbouring real frames, at the earlier one.
+    pub(super) pair_shares: Tensor<2>,
+    pub(super) transcripts: Transcripts,
 }
 
 impl Targets {
@@ -29,7 +29,7 @@ impl Targets {
     pub fn new(windows: &[Vec<usize>], frames: usize, states: usize, device: &Device) -> Self {
         let rows = frames * windows.len();
         let real: usize = windows.iter().map(Vec::len).sum();
-        let (mut shares, mut pair_shares) = (vec![0.0; rows * states], vec![0.0; rows - windows.len()]);
+        let (mut shares, mut pair_shares) = (vec![0.0; rows * states], vec![0.0; rows]);
         for (index, window) in windows.iter().enumerate() {
             for (frame, state) in window.iter().enumerate() {
                 shares[(frame * windows.len() + index) * states + state] = 1.0 / real as f32;
@@ -45,7 +45,7 @@ impl Targets {
         Self {
             windows: windows.len(),
             shares: matrix(shares, states),
-            pair_shares: (frames > 1).then(|| matrix(pair_shares, 1)),
+            pair_shares: matrix(pair_shares, 1),
             transcripts: Transcripts::new(windows),
         }
     }
@@ -53,13 +53,18 @@ impl Targets {
     /// `stages` are log-probabilities, `[rows, states]`.
     pub fn loss(&self, stages: Vec<Tensor<2>>, weights: LossWeights) -> Tensor<1> {
         let stage_loss = |stage: Tensor<2>| {
+            #[cfg(feature = "gpu")]
+            if !super::cpu::holds(&stage) {
+                return super::gpu::stage_loss(stage, self, weights);
+            }
             let mut loss = -(stage.clone() * self.shares.clone()).sum();
-            if let Some(pair_shares) = self.pair_shares.as_ref().filter(|_| weights.smoothing > 0.0) {
-                let [pairs, _] = pair_shares.dims();
+            let pairs = stage.dims()[0] - self.windows;
+            if pairs > 0 && weights.smoothing > 0.0 {
                 let jump =
                     stage.clone().narrow(0, self.windows, pairs) - stage.clone().detach().narrow(0, 0, pairs);
                 let truncated = jump.square().clamp_max(SMOOTHING_LIMIT.powi(2));
-                loss = loss + (truncated * pair_shares.clone()).sum() * weights.smoothing;
+                loss = loss
+                    + (truncated * self.pair_shares.clone().narrow(0, 0, pairs)).sum() * weights.smoothing;
             }
             if weights.ctc > 0.0 {
                 loss = loss + self.transcripts.loss(stage) * weights.ctc;

@@ -6,6 +6,7 @@ use burn::prelude::*;
 use super::exponentials;
 use super::kernel::{Kernel, apply};
 use crate::decode::States;
+use crate::model::ctc::path_of;
 
 /// `[windows, 1]`: the negative log-likelihood of each window's `(frames, transcript)`.
 pub fn ctc(logs: Tensor<2>, transcripts: Vec<(usize, Vec<usize>)>) -> Tensor<2> {
@@ -42,8 +43,7 @@ impl Ctc {
     fn align(&mut self, window: usize, probabilities: &[f32]) -> f32 {
         let (frames, transcript) = &self.transcripts[window];
         let row = |frame: usize| (frame * self.transcripts.len() + window) * self.states;
-        let mut path = vec![States::BACKGROUND];
-        path.extend(transcript.iter().flat_map(|state| [*state, States::BACKGROUND]));
+        let path = path_of(transcript);
         let mut emissions = Vec::with_capacity(frames * path.len());
         for frame in 0..*frames {
             let probability = |state: usize| f64::from(probabilities[row(frame) + state]);

@@ -5,7 +5,7 @@ use burn_cubecl::cubecl;
 use burn_cubecl::cubecl::prelude::*;
 
 use super::product::{Product, multiply};
-use super::{buffer, empty_beside, values};
+use super::{buffer, empty_beside, upload, values};
 use crate::model::orthogonalise::{COEFFICIENTS, EPSILON, ITERATIONS, Place};
 
 /// What lies between the matrices is left as anything.
@@ -13,11 +13,11 @@ pub fn orthogonalised(flat: burn::Tensor<1>, matrices: &[(Place, f32)]) -> burn:
     let entry = |(place, target): &(Place, f32)| {
         [place.start as f32, place.shape[0] as f32, place.shape[1] as f32, *target]
     };
-    let entries: Vec<f32> = matrices.iter().flat_map(entry).collect();
-    let entries = values(&burn::Tensor::<1>::from_data(entries.as_slice(), &flat.device()));
+    let mut x = values(&flat);
+    let entries = upload(&x, &matrices.iter().flat_map(entry).collect::<Vec<_>>());
     let [rows, size] =
         [0, 1].map(|side| matrices.iter().fold(0, |most, (place, _)| most.max(place.shape[side])));
-    let (layers, table, mut x) = (matrices.len(), || TableLaunch::new(buffer(&entries), size), values(&flat));
+    let (layers, table) = (matrices.len(), || TableLaunch::new(buffer(&entries), size));
     for iteration in 0..ITERATIONS {
         let [gram, factor] = [(); 2].map(|()| empty_beside(&x, [layers, size, size]));
         let next = empty_beside(&x, x.shape());

@@ -7,11 +7,8 @@ use burn_cubecl::cubecl::prelude::*;
 use burn_cubecl::kernel::into_contiguous;
 use burn_cubecl::tensor::CubeTensor;
 
-use super::{buffer, empty_beside, values};
+use super::{buffer, empty_beside, one_unit_each, values};
 use crate::model::operation::{Operation, run};
-
-/// In a cube, and each takes one row.
-const UNITS: usize = 64;
 
 /// Of each row.
 pub fn log_softmax(x: burn::Tensor<2>) -> burn::Tensor<2> {
@@ -25,15 +22,9 @@ struct LogSoftmax {
     columns: usize,
 }
 
-impl LogSoftmax {
-    fn cubes(&self) -> (CubeCount, CubeDim) {
-        (CubeCount::new_1d(self.rows.div_ceil(UNITS) as u32), CubeDim::new_1d(UNITS as u32))
-    }
-}
-
 impl Operation<Cube, 1> for LogSoftmax {
     fn forward(&mut self, [x]: &[CubeTensor; 1]) -> CubeTensor {
-        let (logs, (count, units)) = (empty_beside(x, x.shape()), self.cubes());
+        let (logs, (count, units)) = (empty_beside(x, x.shape()), one_unit_each(self.rows));
         normalise::launch(&x.client, count, units, buffer(x), buffer(&logs), self.rows, self.columns);
         logs
     }
@@ -45,7 +36,7 @@ impl Operation<Cube, 1> for LogSoftmax {
         for_logs: CubeTensor,
         _: bool,
     ) -> [Option<CubeTensor>; 1] {
-        let (for_x, (count, units)) = (empty_beside(x, x.shape()), self.cubes());
+        let (for_x, (count, units)) = (empty_beside(x, x.shape()), one_unit_each(self.rows));
         let [logs, for_logs, into] = [logs, &into_contiguous(for_logs), &for_x].map(buffer);
         carry_back::launch(&x.client, count, units, logs, for_logs, into, self.rows, self.columns);
         [Some(for_x)]
