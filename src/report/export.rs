@@ -171,6 +171,6 @@ fn add_labelled(
     recording: &Recording,
     segments: &[Segment],
 ) -> io::Result<()> {
-    zip.add(&format!("{path}.csv"), &recording_csv::write(recording))?;
+    recording_csv::write_to(recording, zip.start(&format!("{path}.csv"))?)?;
     zip.add(&format!("{path}{LABELS_ENDING}"), &label_csv::write(segments))
 }

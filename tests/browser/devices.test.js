@@ -1,9 +1,44 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { startHost } from "./host.js";
 import { demoFiles, openPage, readRows, SOFTWARE_WEBGPU, scratchFolder } from "./site.js";
 import { exportedLabels } from "./studio.js";
 
 const fetchedGpuEngine = (site) => site.requests.some((url) => url.includes("gpu_worker"));
+
+const cpuEngines = (site) => [...new Set(site.requests.join().match(/(cpu|relaxed)_worker/g))];
+
+const lackRelaxedSimd = (page) =>
+  page.addInitScript(() => {
+    const { validate } = WebAssembly;
+    WebAssembly.validate = (bytes) => !bytes.join().includes("253,133,2") && validate(bytes);
+  });
+
+for (const [browser, prepare, engine] of [
+  ["with", undefined, "relaxed_worker"],
+  ["without", lackRelaxedSimd, "cpu_worker"],
+]) {
+  test(`a browser ${browser} relaxed SIMD fetches one CPU engine, and trains on it`, async (t) => {
+    const [{ recording, labels }] = demoFiles(scratchFolder(t));
+    const site = await openPage(t, { query: "?steps=20", prepare });
+    await site.choose([recording, labels]);
+    await site.train();
+    await site.kept();
+    assert.match(await site.status("Activity").innerText(), /^1 recording segmented/);
+    assert.deepEqual(cpuEngines(site), [engine]);
+    site.assertClean();
+  });
+}
+
+test("the plain CPU engine stands in when the other cannot be had", async (t) => {
+  const host = await startHost(t);
+  host.refused = /relaxed_worker/;
+  const site = await openPage(t, { query: "?steps=20", host });
+  await site.button("Try the demo").click();
+  await site.enabled("Download weights");
+  assert.deepEqual(cpuEngines(site), ["relaxed_worker", "cpu_worker"]);
+  assert.deepEqual(await site.page.getByRole("alert").allInnerTexts(), []);
+});
 
 test("a software adapter is never chosen", async (t) => {
   const site = await openPage(t, { args: SOFTWARE_WEBGPU });

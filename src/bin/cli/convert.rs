@@ -43,10 +43,10 @@ pub fn run(args: &Args) -> Result<()> {
             None => class_list(examples.iter().flat_map(|example| &example.segments)),
         });
     }
-    output::print(match inputs::content(&args.file, &args.sources.read.options())? {
+    match inputs::content(&args.file, &args.sources.read.options())? {
         Content::Recording(opened) => {
             inputs::note(&path, &opened.report.warnings);
-            recording_csv::write(&opened.recording)
+            output::print_with(|out| recording_csv::write_to(&opened.recording, out))
         }
         Content::Labels(mut file) => {
             if let Some(wanted) = &args.recording {
@@ -56,8 +56,8 @@ pub fn run(args: &Args) -> Result<()> {
             let choices = args.sources.answers.choices();
             let (csv, notes) = file.to_clean_csv(&choices).with_context(|| path.clone())?;
             inputs::note(&path, &notes);
-            csv
+            output::print(csv)
         }
         Content::Classes(_) => bail!("{path}: this only names classes; give it along with per-frame labels"),
-    })
+    }
 }

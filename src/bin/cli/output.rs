@@ -1,14 +1,18 @@
 //! Messages and progress bars.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Stdout, Write};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// A reader that has seen enough, as `head` does, is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    match std::io::stdout().write_all(bytes.as_ref()) {
+    print_with(|mut out| out.write_all(bytes.as_ref()))
+}
+
+/// A reader that has seen enough, as `head` does, is no failure.
+pub fn print_with(write: impl FnOnce(Stdout) -> std::io::Result<()>) -> Result<()> {
+    match write(std::io::stdout()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
