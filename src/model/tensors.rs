@@ -39,7 +39,8 @@ pub trait Parameters: Module {
     }
 
     fn tensors(&self) -> impl Future<Output = Result<Tensors, TensorReadError>> {
-        let found = self.parameters();
+        // This also brings running statistics up to date.
+        let found = self.valid().parameters();
         async {
             // One read for all: each costs a round trip to the GPU.
             let flat = found.iter().map(|listed| listed.values.clone().flatten(0, 1)).collect();
