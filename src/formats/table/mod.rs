@@ -29,8 +29,9 @@ pub struct Table<'a> {
 
 /// Whether a line has measurements, and not just a time and zeros.
 fn is_lively(line: &Line) -> bool {
-    let digits = line.bytes.iter().filter(|byte| (b'1'..=b'9').contains(byte)).count();
-    digits * 6 >= line.bytes.len()
+    // Counts that fit in a byte are made many at a time.
+    let digits = |part: &[u8]| part.iter().map(|byte| u8::from((b'1'..=b'9').contains(byte))).sum::<u8>();
+    6 * line.bytes.chunks(128).map(digits).map(usize::from).sum::<usize>() >= line.bytes.len()
 }
 
 /// The value that most of `values` have; the largest of several.

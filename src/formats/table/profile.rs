@@ -50,8 +50,9 @@ impl Profile {
         };
         let (least, most) =
             (known().fold(f64::INFINITY, f64::min), known().fold(f64::NEG_INFINITY, f64::max));
-        let distinct = rows.iter().map(|row| row.cell(column)).collect::<HashSet<_>>().len();
-        Profile { kind, values, least, most, distinct }
+        let mut cells = HashSet::with_capacity(rows.len());
+        cells.extend(rows.iter().map(|row| row.cell(column)));
+        Profile { kind, values, least, most, distinct: cells.len() }
     }
 
     pub fn is_numeric(&self) -> bool {
