@@ -30,7 +30,8 @@ async fn the_gpu_agrees_with_the_cpu() {
         let on_cpu = Fingerprint::of(preset, cpu).await.unwrap();
         let on_gpu = Fingerprint::of(preset, gpu).await.unwrap();
         assert!(on_cpu.gradients.iter().filter(|gradient| gradient.abs() > 1e-4).count() > 500);
-        assert!(on_cpu.agrees_with(&on_gpu), "{preset:?}: losses {} and {}", on_cpu.loss, on_gpu.loss);
+        assert!(on_cpu.losses[1] < 0.98 * on_cpu.losses[0], "a step must show: {:?}", on_cpu.losses);
+        assert!(on_cpu.agrees_with(&on_gpu), "{preset:?}: {:?} and {:?}", on_cpu.losses, on_gpu.losses);
     }
 
     let long: Vec<usize> = (0..150).map(|frame| frame / 2 % 5).collect();
@@ -38,7 +39,7 @@ async fn the_gpu_agrees_with_the_cpu() {
         for (smoothing, ctc) in [(0.0, 0.0), (5.0, 0.0), (0.0, 1.0)] {
             let weights = LossWeights { smoothing, ctc };
             let (on_cpu, on_gpu) = (loss(&windows, weights, cpu).await, loss(&windows, weights, gpu).await);
-            assert!(on_cpu.agrees_with(&on_gpu), "{weights:?}: losses {} and {}", on_cpu.loss, on_gpu.loss);
+            assert!(on_cpu.agrees_with(&on_gpu), "{weights:?}: {:?} and {:?}", on_cpu.losses, on_gpu.losses);
         }
     }
 
@@ -62,7 +63,7 @@ async fn loss(windows: &[Vec<usize>], weights: LossWeights, device: &Device) -> 
     let loss =
         Targets::new(windows, frames, 5, &device).loss(vec![log_softmax(scores.clone() * 4.0, 1)], weights);
     let gradients = read_back(scores.grad(&loss.backward()).unwrap()).await.unwrap();
-    Fingerprint { loss: read_back(loss.without_autodiff()).await.unwrap()[0], gradients }
+    Fingerprint { losses: read_back(loss.without_autodiff()).await.unwrap(), gradients }
 }
 
 /// What two steps of training add to each parameter of the default network.

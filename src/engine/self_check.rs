@@ -10,10 +10,13 @@ use crate::protocol::{Preset, TrainOptions};
 use crate::synth::{Example, Library, Random, demo};
 use crate::train::{Batch, Recipe, Trainer};
 
-/// The loss and every gradient of a tiny network on a fixed batch.
+/// The race is run in the GPU's engine. The page's CPU engine is about this much faster, for its relaxed SIMD.
+const CPU_ENGINE_GAIN: f64 = 1.2;
+
+/// Every gradient of a tiny network on a fixed batch, and its loss before and after a step.
 #[derive(Debug)]
 pub struct Fingerprint {
-    pub loss: f32,
+    pub losses: Vec<f32>,
     pub gradients: Vec<f32>,
 }
 
@@ -27,20 +30,25 @@ impl Fingerprint {
         let library = Library::cut(&examples(), 5.0)?;
         let card = recipe.card(&library, TrainOptions::default());
         let network = MsGcn::new(&card, &mut Init::new(0, &device));
-        // Actions, a padded window, and nothing but background.
-        let windows = [0..24, 30..47, 0..4].map(|frames| (&library.stretches[0], frames));
-        let training = Training { dropout: recipe.dropout, random: &mut Random::seed_from_u64(0) };
+        // More actions than a GPU's units follow in lockstep, a padded window, and nothing but background.
+        let windows = [0..150, 30..47, 0..4].map(|frames| (&library.stretches[0], frames));
+        let batch = Batch::new(&windows, 150, &card, &device);
         // At its usual weight, a fault in CTC would be lost among the other terms.
         let weights = LossWeights { ctc: 0.05, ..recipe.loss };
-        let loss = Batch::new(&windows, 24, &card, &device).loss(&network, weights, training);
-        let gradients =
-            network.gradients(loss.backward()).await?.into_values().flat_map(|matrix| matrix.values);
-        Ok(Self { loss: read_back(loss.without_autodiff()).await?[0], gradients: gradients.collect() })
+        let loss = |network: &MsGcn| {
+            let training = Training { dropout: recipe.dropout, random: &mut Random::seed_from_u64(0) };
+            batch.loss(network, weights, training)
+        };
+        let gradients = network.clone().gradients(loss(&network).backward()).await?.into_values();
+        let before = loss(&network);
+        let stepped = recipe.optimiser(&network).step(0.02, network, before.backward());
+        let losses = read_back(Tensor::cat(vec![before, loss(&stepped)], 0).without_autodiff()).await?;
+        Ok(Self { losses, gradients: gradients.flat_map(|matrix| matrix.values).collect() })
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
         let largest = self.gradients.iter().fold(0.0f32, |largest, value| largest.max(value.abs()));
-        (self.loss - other.loss).abs() <= 1e-3 * self.loss
+        self.losses.iter().zip(&other.losses).all(|(a, b)| (a - b).abs() <= 1e-3 * a)
             && self.gradients.len() == other.gradients.len()
             && self.gradients.iter().zip(&other.gradients).all(|(a, b)| (a - b).abs() <= 2e-3 * largest)
     }
@@ -48,7 +56,7 @@ impl Fingerprint {
 
 /// Whether `device` trains the default network faster than the CPU does.
 pub async fn outruns_cpu(device: &Device) -> Result<bool, EngineError> {
-    Ok(time_steps(device).await? < time_steps(&Device::flex()).await?)
+    Ok(time_steps(device).await?.mul_f64(CPU_ENGINE_GAIN) < time_steps(&Device::flex()).await?)
 }
 
 async fn time_steps(device: &Device) -> Result<Duration, EngineError> {

@@ -106,7 +106,7 @@ mod tests {
         let device = Device::flex();
         let column = |values: [f32; 3]| Tensor::<1>::from_data(values, &device).reshape([3, 1]);
         let digits = |shift| {
-            let y = plain(
+            let y = fused(
                 column([1.0, 2.0, 3.0]),
                 column([100.0, 10.0, 1.0]),
                 Tensor::zeros([1, 1], &device),

@@ -25,6 +25,7 @@ impl Place {
 }
 
 /// Brings every singular value of each of the `matrices` in `flat` towards the number beside it.
+/// What lies between them is left as anything.
 pub fn orthogonalised(flat: Tensor<1>, matrices: &[(Place, f32)]) -> Tensor<1> {
     #[cfg(feature = "gpu")]
     if !cpu::holds(&flat) {

@@ -41,7 +41,7 @@ impl Pretrainer {
         let device = device.clone().autodiff();
         let base = Base::new(Base::SHAPE, recipe.features, &mut Init::new(0, &device));
         Self {
-            optimiser: Optimiser::new(recipe.optimiser, recipe.weight_decay, &base),
+            optimiser: recipe.optimiser(&base),
             base,
             random: Random::seed_from_u64(0),
             steps_done: 0,

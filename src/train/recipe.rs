@@ -1,6 +1,8 @@
 //! Every setting of the two presets.
 
-use super::optimiser::Rule;
+use burn::module::Module;
+
+use super::optimiser::{Optimiser, Rule};
 use crate::decode::Habits;
 use crate::features::FeatureSet;
 use crate::model::{Architecture, Card, EncoderShape, LossWeights, StageShape};
@@ -28,7 +30,7 @@ pub struct Recipe {
     pub loss: LossWeights,
     pub dropout: f32,
     pub weight_decay: f32,
-    pub(super) optimiser: Rule,
+    pub(super) rule: Rule,
     pub(super) peak_learning_rate: f64,
     pub(super) annealed: bool,
 }
@@ -56,7 +58,7 @@ impl Recipe {
                 loss: LossWeights { smoothing: 0.05, ctc: 0.0005 },
                 dropout: 0.0,
                 weight_decay: 0.05,
-                optimiser: Rule::Muon,
+                rule: Rule::Muon,
                 peak_learning_rate: 0.006,
                 annealed: true,
             },
@@ -81,7 +83,7 @@ impl Recipe {
                 loss: LossWeights { smoothing: 0.15, ctc: 0.0005 },
                 dropout: 0.5,
                 weight_decay: 0.0,
-                optimiser: Rule::AdamW,
+                rule: Rule::AdamW,
                 peak_learning_rate: 0.0005,
                 annealed: false,
             },
@@ -103,6 +105,10 @@ impl Recipe {
             matching: None,
             training,
         }
+    }
+
+    pub fn optimiser(&self, module: &impl Module) -> Optimiser {
+        Optimiser::new(self.rule, self.weight_decay, module)
     }
 
     /// Annealed, it rises through the first tenth of the steps and then falls evenly.

@@ -39,7 +39,7 @@ pub struct Trainer {
 
 /// The part of a trainer that lives on the device.
 pub struct Learner {
-    pub network: MsGcn,
+    network: MsGcn,
     pub steps_done: usize,
     recipe: Recipe,
     optimiser: Optimiser,
@@ -49,6 +49,10 @@ pub struct Learner {
 }
 
 impl Learner {
+    pub fn network(&self) -> &MsGcn {
+        &self.network
+    }
+
     /// Returns the loss, still on the device: reading it makes the GPU wait.
     pub fn learn(&mut self, windows: Windows) -> Tensor<1> {
         let training = Training { dropout: self.recipe.dropout, random: &mut self.random };
@@ -100,7 +104,7 @@ impl Trainer {
             inherit(&mut tensors, &card, old);
             network = network.with_tensors(&tensors).map_err(WeightsError::Tensor)?;
         }
-        let optimiser = Optimiser::new(recipe.optimiser, recipe.weight_decay, &network);
+        let optimiser = recipe.optimiser(&network);
         let random = Random::seed_from_u64(options.seed).fork();
         let learner = Learner { network, steps_done: 0, recipe, optimiser, random, device };
         let mut feed = Feed::new(library, recipe, options.seed);

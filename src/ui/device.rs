@@ -11,6 +11,9 @@ use crate::protocol::{DeviceKind, Job, Reply, ToWorker};
 /// Followed by the adapter's name; holds "gpu" or "cpu". The number is the format's version.
 const VERDICT_KEY: &str = "skelseg.faster-device.1:";
 
+/// Ends the adapter's name. It goes up when either engine's speed changes much, so that they race again.
+const RACE: u32 = 2;
+
 // web-sys has these only behind an unstable flag.
 #[wasm_bindgen]
 extern "C" {
@@ -53,7 +56,7 @@ pub async fn gpu_worker(forced: Option<DeviceKind>) -> Result<Option<Worker>, St
 
 async fn gpu_if_faster() -> Option<Worker> {
     let info = adapter().await?.info().filter(|info| info.is_software() != Some(true))?;
-    let key = format!("{VERDICT_KEY}{} {}", info.vendor(), info.architecture());
+    let key = format!("{VERDICT_KEY}{} {} {RACE}", info.vendor(), info.architecture());
     let storage = window().local_storage().ok().flatten();
     let verdict = storage.as_ref().and_then(|storage| storage.get_item(&key).ok()?);
     if verdict.as_deref() == Some("cpu") {

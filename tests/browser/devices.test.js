@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { startHost } from "./host.js";
 import { demoFiles, openPage, readRows, SOFTWARE_WEBGPU, scratchFolder } from "./site.js";
 import { exportedLabels } from "./studio.js";
 
@@ -30,14 +29,16 @@ for (const [browser, prepare, engine] of [
   });
 }
 
-test("the plain CPU engine stands in when the other cannot be had", async (t) => {
-  const host = await startHost(t);
-  host.refused = /relaxed_worker/;
-  const site = await openPage(t, { query: "?steps=20", host });
-  await site.button("Try the demo").click();
-  await site.enabled("Download weights");
-  assert.deepEqual(cpuEngines(site), ["relaxed_worker", "cpu_worker"]);
-  assert.deepEqual(await site.page.getByRole("alert").allInnerTexts(), []);
+test("a browser that gains relaxed SIMD while offline goes on with the engine that it has", async (t) => {
+  const site = await openPage(t, { query: "?steps=20", prepare: lackRelaxedSimd });
+  await site.kept();
+  await site.page.close();
+  site.host.goOffline();
+  const updated = await site.anotherTab();
+  await updated.button("Try the demo").click();
+  await updated.enabled("Download weights");
+  assert.deepEqual(cpuEngines(updated), ["relaxed_worker", "cpu_worker"]);
+  assert.deepEqual(await updated.page.getByRole("alert").allInnerTexts(), []);
 });
 
 test("a software adapter is never chosen", async (t) => {

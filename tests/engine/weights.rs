@@ -24,7 +24,7 @@ fn a_saved_and_reloaded_model_gives_the_same_output() {
 
         let library = Library::cut(&DEMO[1..2], saved.card.rate).unwrap();
         let batch = Batch::new(&[(&library.stretches[0], 0..60)], 60, &saved.card, &device);
-        let [before, after] = [trainer.learner.network.valid(), reloaded.network(&device).unwrap()]
+        let [before, after] = [trainer.learner.network().valid(), reloaded.network(&device).unwrap()]
             .map(|network| batch.forward(&network, None).pop().unwrap().into_data());
         before.assert_eq(&after, true);
     }

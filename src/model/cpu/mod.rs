@@ -1,5 +1,5 @@
 //! Hand-written operations for the CPU device, where Burn's general ones are slow. Each is tested
-//! against the plain form, in Burn's own operations.
+//! against a plainer form.
 
 mod conv;
 mod ctc;

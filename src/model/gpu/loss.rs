@@ -66,7 +66,8 @@ impl Operation<Cube, 1> for StageLoss {
     }
 }
 
-/// What each log-probability adds to the loss, and the loss's slope there.
+/// What each log-probability adds to the loss, and the loss's slope there. With its numbers, it has all eight of the
+/// buffers that WebGPU promises.
 #[cube(launch)]
 fn weigh(
     alignment: &Alignment,

@@ -8,7 +8,6 @@ use super::product::{Product, multiply};
 use super::{buffer, empty_beside, upload, values};
 use crate::model::orthogonalise::{COEFFICIENTS, EPSILON, ITERATIONS, Place};
 
-/// What lies between the matrices is left as anything.
 pub fn orthogonalised(flat: burn::Tensor<1>, matrices: &[(Place, f32)]) -> burn::Tensor<1> {
     let entry = |(place, target): &(Place, f32)| {
         [place.start as f32, place.shape[0] as f32, place.shape[1] as f32, *target]
