@@ -100,6 +100,18 @@ fn bad_input_is_named_with_its_line_and_cause_and_spares_the_old_model() {
 }
 
 #[test]
+fn a_folder_with_a_file_for_each_frame_is_one_recording() {
+    let (demo, frames) = (read(&with_demo(), "demo_1.csv"), Folder::with(&[]));
+    let lines: Vec<&str> = demo.lines().take(71).collect();
+    for (number, line) in lines.iter().enumerate().skip(1) {
+        frames.write(&format!("frame_{number}.csv"), format!("{}\n{line}\n", lines[0]));
+    }
+    let whole = Folder::with(&[]);
+    whole.write("all.csv", lines.join("\n"));
+    assert_eq!(frames.run("convert .").unwrap(), whole.run("convert all.csv").unwrap());
+}
+
+#[test]
 fn one_bad_file_does_not_stop_the_rest() {
     let folder = with_model();
     for (name, bytes) in [("empty.csv", ""), ("cut.skelseg", "PK"), ("cut.zip", "PK\x03\x04")] {

@@ -145,6 +145,12 @@ impl<'a> Batch<'a> {
         true
     }
 
+    /// Takes over what `other` has read and not yet given.
+    pub fn absorb(&mut self, other: Self) {
+        self.frames.extend(other.frames);
+        self.zips.extend(other.zips);
+    }
+
     /// Gives `found` the recordings that were a file per frame.
     pub fn finish(mut self, found: &mut impl FnMut(Item)) {
         for (path, files, capture) in series::join(std::mem::take(&mut self.frames)) {

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
-use skelseg::formats::names::{could_hold_data, passed_over, stem};
-use skelseg::formats::{Batch, Choices, Content, Item, LabelFile, Opened, Options, limits};
+use skelseg::formats::names::{could_hold_data, stem};
+use skelseg::formats::{Choices, Content, Item, LabelFile, Opened, Options};
 use skelseg::labels::Segment;
 use skelseg::skeleton::Clock;
 
 use crate::output;
+use crate::reading::items;
 
 pub struct Input {
     pub path: PathBuf,
     /// False for what was merely in a folder.
-    is_named: bool,
+    pub is_named: bool,
 }
 
 /// Where each input so far really is, whatever link or spelling led there.
@@ -80,50 +80,6 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
     let mut seen = BTreeSet::new();
     files.retain(|file| seen.insert(plain(&file.path)));
     Ok(files)
-}
-
-trait Source: Read + Seek {}
-
-impl<T: Read + Seek> Source for T {}
-
-fn source(path: &Path) -> std::io::Result<Box<dyn Source>> {
-    let file = open(path)?;
-    if file.metadata()?.is_file() {
-        return Ok(Box::new(BufReader::new(file)));
-    }
-    // A pipe cannot go back to its start.
-    let mut bytes = Vec::new();
-    file.take(limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
-    Ok(Box::new(Cursor::new(bytes)))
-}
-
-/// What the files hold, one at a time. Other kinds of file in a folder or a zip are passed over with a note.
-pub fn items<'a>(files: &'a [Input], options: &'a Options) -> impl Iterator<Item = Item> + 'a {
-    let (mut unfinished, mut files) = (Some(Batch::new(options)), files.iter());
-    let (mut input, mut zip) = (None::<&Input>, None);
-    let step = move || {
-        let (batch, mut items) = (unfinished.as_mut()?, Vec::new());
-        let found = &mut |item| items.push(item);
-        if !zip.as_mut().is_some_and(|zip| batch.add_next(zip, found)) {
-            (input, zip) = (files.next(), None);
-            if let Some(Input { path, .. }) = input {
-                let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-                match source(path) {
-                    Ok(file) => zip = batch.begin(&name, file, found),
-                    Err(error) => found(Item::refused(&path.to_string_lossy(), error.into())),
-                }
-            } else {
-                unfinished.take()?.finish(found);
-            }
-        }
-        let is_named =
-            |item: &Item| input.is_some_and(|input| input.is_named) && item.sources == [item.path.as_str()];
-        for item in items.extract_if(.., |item| item.is_foreign() && !is_named(item)) {
-            output::note(format!("{} is {}", item.path, passed_over(&item.path)));
-        }
-        Some(items)
-    };
-    std::iter::from_fn(step).flatten()
 }
 
 pub fn read<'a>(

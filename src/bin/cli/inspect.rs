@@ -10,7 +10,7 @@ use skelseg::skeleton::Joint;
 
 use crate::flags::ReadFlags;
 use crate::project::{ProjectFile, is_project};
-use crate::{inputs, output};
+use crate::{inputs, output, reading};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         };
         Ok([vec![("file", json!(path))], facts].concat())
     };
-    let mut results: Vec<Result<Facts>> = inputs::items(&files, &options).map(describe).collect();
+    let mut results: Vec<Result<Facts>> = reading::items(&files, &options).map(describe).collect();
     ensure!(!results.is_empty(), "{}: no recording or labels are there", args.file.display());
     if results.len() == 1 {
         return print(&results.remove(0)?);

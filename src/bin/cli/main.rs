@@ -11,6 +11,7 @@ mod ledger;
 mod output;
 mod pretrain;
 mod project;
+mod reading;
 mod score;
 mod segment;
 mod synth;
