@@ -1,6 +1,6 @@
-//! Hand-written operations for the GPU. The networks are so small that a step's time goes on launching kernels,
-//! and a first step's on compiling them. So each of these does much in one launch, and takes its sizes as
-//! arguments. `tests/webgpu.rs` holds them equal to the CPU's.
+//! Hand-written operations for the GPU. Burn's own need many launches for a step, and compile kernels for
+//! each shape. So each of these does much in one launch, and takes its sizes as arguments.
+//! `tests/webgpu.rs` holds them equal to the CPU's.
 
 mod conv;
 mod ctc;
